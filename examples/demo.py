@@ -1,0 +1,24 @@
+"""Print the events, arguments and discourse relations of a short, invented news text."""
+
+import spacy
+
+TEXT = (
+    "Rebels attacked an airbase in northern Mali on Monday. Two soldiers were killed. "
+    "The army had no warning. The base had lost its radar in a storm. "
+    "Police later arrested three suspects in Bamako."
+)
+
+nlp = spacy.load("spacy_arglink")
+doc = nlp(TEXT)
+
+print(f"{doc.text}\n\nEvents")
+for event in doc._.events:
+    print(f"  {event.trigger.text}: {event.type} ({event.score:.2f})")
+    for argument in event.arguments:
+        print(f"    {argument.role}: {argument.span.text} ({argument.score:.2f})")
+
+print("\nDiscourse relations")
+for relation in doc._.discourse_relations:
+    sense = f", {relation.sense} ({relation.score:.2f})" if relation.sense else ""
+    print(f"  {relation.kind} ({relation.kind_score:.2f}){sense}")
+    print(f"    1. {relation.arg1.text}\n    2. {relation.arg2.text}")

@@ -1,0 +1,125 @@
+title: spacy-arglink
+description: >
+  Trains the shipped pipeline on RAMS and GUM. To change a variable, name the project folder too:
+  `spacy project run train . --vars.corpora /data/corpora`.
+
+vars:
+  # A local folder that holds rams/ and gum/ in their upstream layout. If empty, both are downloaded.
+  corpora: ""
+  rams_url: https://nlp.jhu.edu/rams/RAMS_1.0c.tar.gz
+  gum_url: https://github.com/amir-zeldes/gum/archive/72ce5ac14978a324c2fd18d49484e65292cbe316.tar.gz
+  # A name on Hugging Face, or a local folder.
+  encoder: FacebookAI/roberta-base
+  config: configs/default.cfg
+  # More config overrides, such as "--training.max_steps 500".
+  overrides: ""
+  assets: assets
+  work: work
+  # The default replaces the weights that the package ships.
+  export: spacy_arglink/pretrained
+  smoke: work/smoke
+  # The default config, cut down to a two-layer encoder and a few steps.
+  smoke_overrides: >-
+    --components.arglink_transformer.model.layers 2
+    --components.arglink_transformer.model.frozen_layers 1
+    --components.arglink_transformer.model.adapter_rank 4
+    --components.event_trigger.model.width 32
+    --components.arg_linker.model.width 32
+    --components.discourse_rel.model.width 16
+    --training.max_steps 30
+    --training.eval_frequency 15
+    --training.optimizer.learn_rate.initial_rate 0.01
+    --training.optimizer.learn_rate.warmup_steps 3
+
+workflows:
+  train: [fetch, convert, fit, export, evaluate]
+  smoke: [smoke-fetch, smoke-convert, smoke-fit, smoke-export, smoke-evaluate]
+
+commands:
+  - name: fetch
+    help: Download RAMS and GUM, or copy them from vars.corpora
+    script:
+      - >-
+        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
+        --local "${vars.corpora}"
+
+  - name: convert
+    help: Convert both corpora to DocBin files
+    script:
+      - python -m spacy_arglink.training convert "${vars.assets}" "${vars.work}/corpus"
+
+  - name: fit
+    help: Train the encoder's adapters and the three heads together, or resume that run
+    script:
+      - >-
+        python -m spacy_arglink.training train "${vars.config}" "${vars.work}/run"
+        --paths.encoder "${vars.encoder}"
+        --paths.events_train "${vars.work}/corpus/rams-train.spacy"
+        --paths.events_dev "${vars.work}/corpus/rams-dev.spacy"
+        --paths.discourse_train "${vars.work}/corpus/gum-train.spacy"
+        --paths.discourse_dev "${vars.work}/corpus/gum-dev.spacy"
+        --paths.ontology "${vars.work}/corpus/ontology.txt"
+        --paths.cache "${vars.work}/cache"
+        ${vars.overrides}
+
+  - name: export
+    help: Write the best weights to vars.export, and a self-contained pipeline beside the run
+    script:
+      - >-
+        python -m spacy_arglink.training export "${vars.config}" "${vars.work}/run" "${vars.export}"
+        --pipeline "${vars.work}/pipeline" --paths.encoder "${vars.encoder}" ${vars.overrides}
+
+  - name: evaluate
+    help: Score the export on the test splits, as the model card reports
+    script:
+      - >-
+        python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/gum-test.spacy"
+        --given triggers
+      - >-
+        python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-test.spacy"
+        --given spans --given triggers --given nothing
+      - >-
+        python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-test.spacy"
+        --given nothing --join 10
+
+  - name: smoke-fetch
+    help: Copy the test fixtures, and make a tiny encoder
+    script:
+      - >-
+        python -m spacy_arglink.training fetch "${vars.smoke}/assets" ${vars.rams_url} ${vars.gum_url}
+        --local tests/fixtures/corpora
+      - python -m spacy_arglink.training tiny-encoder "${vars.smoke}/assets" "${vars.smoke}/encoder"
+
+  - name: smoke-convert
+    help: As convert, on the fixtures
+    script:
+      - python -m spacy_arglink.training convert "${vars.smoke}/assets" "${vars.smoke}/corpus"
+
+  - name: smoke-fit
+    help: As fit, on the fixtures
+    script:
+      - >-
+        python -m spacy_arglink.training train "${vars.config}" "${vars.smoke}/run"
+        --paths.encoder "${vars.smoke}/encoder"
+        --paths.events_train "${vars.smoke}/corpus/rams-train.spacy"
+        --paths.events_dev "${vars.smoke}/corpus/rams-dev.spacy"
+        --paths.discourse_train "${vars.smoke}/corpus/gum-train.spacy"
+        --paths.discourse_dev "${vars.smoke}/corpus/gum-dev.spacy"
+        --paths.ontology "${vars.smoke}/corpus/ontology.txt"
+        --paths.cache "${vars.smoke}/cache"
+        ${vars.smoke_overrides}
+
+  - name: smoke-export
+    help: As export, leaving the shipped weights alone
+    script:
+      - >-
+        python -m spacy_arglink.training export "${vars.config}" "${vars.smoke}/run"
+        "${vars.smoke}/export" --pipeline "${vars.smoke}/pipeline"
+        --paths.encoder "${vars.smoke}/encoder" ${vars.smoke_overrides}
+
+  - name: smoke-evaluate
+    help: As evaluate, on the fixtures
+    script:
+      - >-
+        python -m spacy_arglink evaluate "${vars.smoke}/export" "${vars.smoke}/corpus"
+        --given spans --given triggers --given nothing

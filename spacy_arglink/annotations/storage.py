@@ -1,0 +1,105 @@
+"""Plain data in `doc.user_data`, under the keys of Span extensions.
+
+That is the one form that spaCy carries through serialization, `Doc.from_docs` and `Span.as_doc`,
+shifting the key's offsets as it goes. So records hang on an anchor span and count characters
+from its start, and even a fact about the whole Doc hangs on the empty span at its start.
+"""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+VERSION = 1
+
+Record = dict[str, Any]
+Offsets = tuple[int, int]
+StoredSpan = Sequence[int]  # start and end from the anchor's start, checksum of the text
+
+
+class Shelf:
+    """One named collection of records on a Doc."""
+
+    def __init__(self, doc: Doc, name: str) -> None:
+        self.doc = doc
+        self.name = name
+        self.header_name = f"{name}_header"
+
+    def headers(self) -> list[Record]:
+        """What was written with the records: none if nothing was, several after `from_docs`."""
+        headers = [value for _, value in self._entries(self.header_name)]
+        for header in headers:
+            if header["version"] > VERSION:
+                raise ValueError(
+                    f"This Doc's {self.name} have format version {header['version']}, and this "
+                    f"release reads up to {VERSION}. Upgrade spacy-arglink."
+                )
+        return headers
+
+    def records(self) -> list[tuple[Offsets, Sequence[Record]]]:
+        """Each anchor's character offsets with its records, in text order."""
+        return sorted(self._entries(self.name), key=lambda entry: entry[0])
+
+    def write(self, records: dict[Offsets, list[Record]], **header: Any) -> None:
+        self.clear()
+        self.doc.user_data["._.", self.header_name, 0, 0] = {"version": VERSION, **header}
+        for (start, end), values in records.items():
+            self.doc.user_data["._.", self.name, start, end] = values
+
+    def clear(self) -> None:
+        for name in (self.name, self.header_name):
+            for (start, end), _ in list(self._entries(name)):
+                del self.doc.user_data["._.", name, start, end]
+
+    def pack(self, span: Span, origin: int) -> StoredSpan:
+        if not isinstance(span, Span):
+            raise ValueError(f"Expected a Span, such as doc[3:4], not {type(span).__name__}.")
+        if span.doc is not self.doc and span.doc.text != self.doc.text:
+            raise ValueError(f"The span {span.text!r} belongs to a Doc with another text.")
+        if not len(span):
+            raise ValueError(f"The span at token {span.start} is empty.")
+        return [span.start_char - origin, span.end_char - origin, _checksum(span.text)]
+
+    def unpack(self, stored: StoredSpan, origin: int) -> Span | None:
+        """The tokens that cover a stored span, or None if its text is not in this Doc.
+
+        `as_doc` copies records from outside its slice too, and `from_docs` can then shift
+        them onto other words, which the checksum tells apart.
+        """
+        start, end = origin + stored[0], origin + stored[1]
+        if start < 0 or not len(self.doc) or end > self.doc[-1].idx + len(self.doc[-1]):
+            return None
+        span = self.doc.char_span(start, end, alignment_mode="expand")
+        if span is None:
+            return None
+        text = span.text[start - span.start_char : end - span.start_char]
+        return span if _checksum(text) == stored[2] else None
+
+    def pack_parts(self, parts: Sequence[Span] | None, origin: int) -> list[StoredSpan] | None:
+        return None if parts is None else [self.pack(part, origin) for part in parts]
+
+    def unpack_parts(self, stored: Sequence[StoredSpan] | None, origin: int) -> list[Span] | None:
+        if stored is None:
+            return None
+        return [span for part in stored if (span := self.unpack(part, origin)) is not None]
+
+    def _entries(self, name: str) -> Iterator[tuple[Offsets, Any]]:
+        for key, value in self.doc.user_data.items():
+            if isinstance(key, tuple) and key[:2] == ("._.", name):
+                yield (key[2], key[3]), value
+
+
+def offsets(span: Span) -> Offsets:
+    return span.start_char, span.end_char
+
+
+def plain_score(score: float | None) -> float | None:
+    """A Python float, where the caller may have passed numpy's."""
+    return None if score is None else float(score)
+
+
+def _checksum(text: str) -> int:
+    return zlib.crc32(text.encode("utf-8", "surrogatepass"))

@@ -1,0 +1,113 @@
+"""Events, arguments and discourse relations, as users see them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from spacy.tokens import Span
+from spacy.util import SimpleFrozenList
+
+T = TypeVar("T")
+
+KINDS_WITH_SENSE = ("Explicit", "Implicit", "AltLex")
+KINDS = (*KINDS_WITH_SENSE, "Hypophora", "EntRel", "NoRel")
+
+
+def read_only(items: Iterable[T]) -> list[T]:
+    """A list that refuses changes, since they would never reach the Doc."""
+    return SimpleFrozenList(
+        items,
+        error="This list is a read-only view. Assign a new list to doc._.events or "
+        "doc._.discourse_relations to change what the Doc holds.",
+    )
+
+
+def sense_at(sense: str, level: int) -> str:
+    """Cut a dotted label to a level. One with fewer levels stays as it is."""
+    return ".".join(sense.split(".")[:level])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Argument:
+    """A span in a role. `parts` holds the pieces of a discontinuous span."""
+
+    role: str
+    span: Span
+    score: float | None = None
+    event: Event | None = None
+    parts: Sequence[Span] | None = None
+
+    def __post_init__(self) -> None:
+        _check_label(self.role, "An argument's role")
+        _freeze(self, "parts")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Event:
+    """A typed trigger with its arguments. `score` is None for a given trigger."""
+
+    trigger: Span
+    type: str
+    score: float | None = None
+    arguments: Sequence[Argument] = ()
+
+    def __post_init__(self) -> None:
+        _check_label(self.type, "An event's type")
+        _freeze(self, "arguments")
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiscourseRelation:
+    """How `arg2` relates to `arg1`, in the terms of the Penn Discourse Treebank."""
+
+    arg1: Span
+    arg2: Span
+    kind: str
+    kind_score: float | None = None
+    sense: str | None = None
+    score: float | None = None
+    gold_senses: Sequence[str] | None = None
+    connective: str | None = None
+    arg1_parts: Sequence[Span] | None = None
+    arg2_parts: Sequence[Span] | None = None
+    sense_distribution: Mapping[str, float] | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.kind == "AltLexC":
+            object.__setattr__(self, "kind", "AltLex")
+        if self.kind not in KINDS:
+            raise ValueError(f"Unknown kind {self.kind!r}: expected one of {', '.join(KINDS)}.")
+        _freeze(self, "gold_senses", "arg1_parts", "arg2_parts")
+        for sense in self.accepted_senses:
+            _check_label(sense, "A relation's sense")
+
+    @property
+    def accepted_senses(self) -> Sequence[str]:
+        """The senses that count as right when this relation is gold."""
+        return self.gold_senses or ([] if self.sense is None else [self.sense])
+
+    def sense_scores(self, level: int = 3) -> dict[str, float]:
+        """Probabilities at level 1, 2 or 3, best first. Empty for gold, which has none."""
+        if level not in (1, 2, 3):
+            raise ValueError(f"The level must be 1, 2 or 3, not {level!r}.")
+        totals: dict[str, float] = {}
+        for sense, probability in (self.sense_distribution or {}).items():
+            label = sense_at(sense, level)
+            totals[label] = totals.get(label, 0.0) + probability
+        return dict(sorted(totals.items(), key=lambda item: -item[1]))
+
+
+def _check_label(label: object, what: str) -> None:
+    if not isinstance(label, str) or not label:
+        raise ValueError(f"{what} must be a non-empty string, not {label!r}.")
+
+
+def _freeze(result: object, *names: str) -> None:
+    for name in names:
+        value = getattr(result, name)
+        if isinstance(value, (str, Span)):
+            raise ValueError(f"`{name}` must be a list, not a single {type(value).__name__}.")
+        if value is not None:
+            object.__setattr__(result, name, read_only(value))

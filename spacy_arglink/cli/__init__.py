@@ -1,0 +1,22 @@
+"""The `arglink` command. Each subcommand imports model code only when it runs."""
+
+import typer
+
+from .evaluate import evaluate
+from .extract import extract
+from .failures import run_app
+from .labels import labels
+
+app = typer.Typer(
+    help="Events, their arguments and discourse relations from raw text.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+app.command()(extract)
+app.command()(evaluate)
+app.command()(labels)
+
+
+def main() -> None:
+    run_app(app)

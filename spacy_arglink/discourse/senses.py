@@ -1,0 +1,21 @@
+"""The sense hierarchy. The network scores its leaves, and higher levels are their sums."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from ..annotations import sense_at
+
+LEVELS = (1, 2, 3)
+
+
+def leaves(senses: Iterable[str]) -> list[str]:
+    """The senses that no other refines. Gold that stops at a higher level stands for its leaves."""
+    known = set(senses)
+    return sorted(s for s in known if not any(other.startswith(f"{s}.") for other in known))
+
+
+def agreeing(labels: Sequence[str], senses: Iterable[str], level: int) -> list[bool]:
+    """For each label, whether it is right at this level for gold with these senses."""
+    wanted = tuple(f"{sense_at(sense, level)}." for sense in senses)
+    return [f"{label}.".startswith(wanted) for label in labels]

@@ -1,0 +1,1 @@
+"""The shared transformer: windows, adapters, precision, and the component around them."""

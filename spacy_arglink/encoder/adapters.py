@@ -1,0 +1,41 @@
+"""Low-rank updates to linear layers (Hu et al., 2022)."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor, nn
+
+
+class LowRankLinear(nn.Module):
+    """A frozen linear layer plus a trainable update of small rank, which starts at zero."""
+
+    def __init__(self, base: nn.Linear, rank: int) -> None:
+        super().__init__()
+        self.base = base.requires_grad_(False)
+        self.down = nn.Linear(base.in_features, rank, bias=False, device=base.weight.device)
+        self.up = nn.Linear(rank, base.out_features, bias=False, device=base.weight.device)
+        nn.init.zeros_(self.up.weight)
+
+    def forward(self, inputs: Tensor) -> Tensor:  # (n, in) -> (n, out)
+        return torch.addmm(self.base(inputs), self.down(inputs), self.up.weight.T)
+
+
+def add_adapters(module: nn.Module, rank: int) -> None:
+    for name, child in module.named_children():
+        if isinstance(child, nn.Linear):
+            setattr(module, name, LowRankLinear(child, rank))
+        else:
+            add_adapters(child, rank)
+
+
+@torch.no_grad()
+def merge_adapters(module: nn.Module) -> None:
+    """Fold each update into its layer, so that it costs nothing at inference."""
+    for name, child in module.named_children():
+        if isinstance(child, LowRankLinear):
+            child.base.weight = nn.Parameter(
+                child.base.weight + child.up.weight @ child.down.weight, requires_grad=False
+            )
+            setattr(module, name, child.base)
+        else:
+            merge_adapters(child)

@@ -1,0 +1,136 @@
+"""`arglink_transformer`: spacy-transformers' component over our encoder and Doc key."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from spacy_transformers import Transformer
+from thinc.api import Model, Optimizer
+from thinc.types import Floats2d
+
+from ..errors import ArglinkError
+from ..sentences import ensure_sentences
+from ..wrapping import apply_gradients, set_dropout, wrapped
+from .cache import FrozenCache
+from .handover import put_vectors
+from .listener import Listener
+from .model import get_encoder, make_trainable
+
+
+class SharedStep:
+    """One training batch through the encoder, which waits for its listeners' gradients.
+
+    The stock component leaves the backward pass to its last listener, and so learns nothing
+    when that one is frozen. Here it runs when all have answered, or else when the step ends.
+    """
+
+    def __init__(self, model: Model, docs: list[Doc], listeners: int) -> None:
+        self.model = model
+        self.docs = docs
+        self.vectors, self._backprop = model.begin_update(docs)
+        self.gradients: list[Floats2d] | None = None
+        self.waiting = listeners
+        self.optimizer: Optimizer | None = None
+        self.finished = False
+
+    def is_for(self, docs: list[Doc]) -> bool:
+        return not self.finished and list(map(id, docs)) == list(map(id, self.docs))
+
+    def add_gradients(self, gradients: list[Floats2d]) -> list[Doc]:
+        if self.gradients is not None:
+            gradients = [a + b for a, b in zip(self.gradients, gradients, strict=True)]
+        self.gradients = gradients
+        self.waiting -= 1
+        if not self.waiting:
+            self.finish()
+        return []
+
+    def finish(self) -> None:
+        if self.finished:
+            return
+        if self.gradients is not None and any(part.any() for part in self.gradients):
+            self._backprop(self.gradients)
+        self.finished, self._backprop = True, _spent
+        if self.optimizer is not None:
+            apply_gradients(self.model, self.optimizer)
+
+
+def _spent(_: Any) -> None:
+    """Takes the place of a used callback, so that its activations are freed."""
+
+
+class ArglinkTransformer(Transformer):
+    """Encodes each document once for all the heads that listen to it."""
+
+    _step: SharedStep | None = None
+
+    def find_listeners(self, component: Any) -> None:
+        # Only ours: a host's listener with upstream "*" belongs to the host's transformer.
+        if isinstance(getattr(component, "model", None), Model):
+            for node in component.model.walk():
+                if isinstance(node, Listener) and node.upstream_name == self.name:
+                    self.add_listener(node, component.name)  # type: ignore[arg-type]
+
+    def predict(self, docs: Iterable[Doc]) -> list[Floats2d]:  # type: ignore[override]
+        if wrapped(self.model) is None:
+            raise ArglinkError(
+                f"{self.name!r} has no weights. Train it, or add the shipped one with "
+                "spacy_arglink.add_pipes(nlp)."
+            )
+        return self.model.predict(list(docs))
+
+    def set_annotations(  # type: ignore[override]
+        self, docs: Iterable[Doc], predictions: list[Floats2d]
+    ) -> None:
+        for doc, vectors in zip(docs, predictions, strict=True):
+            ensure_sentences(doc)
+            put_vectors(doc, self.name, vectors)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        cache: str | None = None,
+    ) -> None:
+        """Fetch the encoder. `cache` is a folder for the output of its frozen layers."""
+        super().initialize(get_examples, nlp=nlp)
+        encoder = get_encoder(self.model)
+        encoder.cache = FrozenCache(Path(cache), encoder.fingerprint()) if cache else None
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Run the encoder and hand its output to the listeners. It has no loss of its own."""
+        examples = list(examples)
+        validate_examples(examples, "ArglinkTransformer.update")
+        if self._step is not None:
+            self._step.finish()
+        make_trainable(self.model)
+        set_dropout(self.model, drop)
+        listeners: list[Any] = self.listeners
+        self._step = SharedStep(self.model, [eg.predicted for eg in examples], len(listeners))
+        self._step.optimizer = sgd or None
+        for listener in listeners:
+            listener.step = self._step
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        step = self._step
+        if step is None or step.finished:
+            apply_gradients(self.model, sgd)
+            return
+        step.optimizer = sgd
+        # `nlp.update(sgd=...)` calls this before the heads have run: then the step waits for them.
+        if step.gradients is not None:
+            step.finish()

@@ -1,0 +1,48 @@
+"""The token vectors on their way from the transformer to the heads, under a Doc key of our own.
+
+`doc._.trf_data` stays untouched, so a host pipeline can have its own transformer.
+"""
+
+from __future__ import annotations
+
+import zlib
+
+from spacy.attrs import ORTH
+from spacy.tokens import Doc
+from thinc.types import Floats2d
+
+from ..errors import ArglinkError
+from ..words import describe
+
+_PREFIX = "spacy_arglink.vectors."
+
+
+def put_vectors(doc: Doc, source: str, vectors: Floats2d) -> None:
+    doc.user_data[_PREFIX + source] = {"tokens": _checksum(doc), "vectors": vectors}
+
+
+def get_vectors(doc: Doc, source: str) -> Floats2d:
+    stored = doc.user_data.get(_PREFIX + source)
+    if stored is None:
+        raise ArglinkError(
+            f"The transformer {source!r} has not run on {describe(doc)}. It must be enabled and "
+            "come before the components that listen to it, with 'arglink_cleaner' after them. "
+            "In training, list it in annotating_components if it is frozen or a listener annotates."
+        )
+    if stored["tokens"] != _checksum(doc):
+        raise ArglinkError(
+            f"The tokens of {describe(doc)} changed after {source!r} ran. Merge or split tokens "
+            "before the transformer, or after the last component that listens to it."
+        )
+    return stored["vectors"]
+
+
+def drop_vectors(doc: Doc) -> Doc:
+    """The `arglink_cleaner` component."""
+    for key in [key for key in doc.user_data if isinstance(key, str) and key.startswith(_PREFIX)]:
+        del doc.user_data[key]
+    return doc
+
+
+def _checksum(doc: Doc) -> int:
+    return zlib.crc32(doc.to_array(ORTH).tobytes())

@@ -1,0 +1,145 @@
+"""The encoder as a thinc layer from Docs to token vectors."""
+
+import copy
+import hashlib
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from weakref import WeakValueDictionary
+
+import numpy
+import torch
+from spacy.tokens import Doc
+from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from ..words import Words
+from ..wrapping import set_wrapped, wrapped
+from .loading import EncoderSettings, encoder_from_bytes, encoder_to_bytes, fetch_encoder
+from .network import Encoder
+from .precision import use_bf16
+from .windows import Window
+
+Embedder = Model[list[Doc], list[Floats2d]]
+
+_loaded: WeakValueDictionary[bytes, Encoder] = WeakValueDictionary()
+
+
+def create_encoder(
+    name: str = "FacebookAI/roberta-base",
+    layers: int | None = None,
+    frozen_layers: int = 8,
+    adapter_rank: int = 32,
+    window: int = 256,
+    lr_scale: float = 1.0,
+    training_precision: str = "auto",
+) -> Embedder:
+    """`spacy_arglink.Encoder.v1`; docs/training.md describes the settings."""
+    settings = EncoderSettings(name, layers, frozen_layers, adapter_rank, window)
+    return _layer(
+        partial(fetch_encoder, settings),
+        partial(_deserialize, settings),
+        lr_scale=lr_scale,
+        bf16=use_bf16(training_precision),
+        private=False,
+    )
+
+
+def private_encoder(load: Callable[[], Encoder]) -> Embedder:
+    """An encoder inside a head. It loads at first use, and equal ones share their memory."""
+    return _layer(load, _deserialize_shared, lr_scale=1.0, bf16=use_bf16("auto"), private=True)
+
+
+def is_private(layer: Model) -> bool:
+    return bool(layer.attrs.get("private_encoder"))
+
+
+def get_encoder(layer: Model) -> Encoder:
+    """The layer's module, which is fetched if it is not there yet."""
+    if wrapped(layer) is None:
+        set_wrapped(layer, layer.attrs["load"]())
+    if not layer.has_dim("nO"):
+        layer.set_dim("nO", wrapped(layer).width)
+    return wrapped(layer)
+
+
+def make_trainable(layer: Model) -> None:
+    if (encoder := get_encoder(layer)).shared:
+        encoder = copy.deepcopy(encoder)
+        encoder.shared = False
+        set_wrapped(layer, encoder)
+    encoder.unfreeze()
+
+
+def _layer(
+    load: Callable[[], Encoder],
+    deserialize: Callable[..., Encoder | None],
+    *,
+    lr_scale: float,
+    bf16: bool,
+    private: bool,
+) -> Embedder:
+    layer = PyTorchWrapper_v3(
+        None,  # type: ignore[arg-type]
+        convert_inputs=partial(_convert_inputs, bf16),
+        convert_outputs=_convert_outputs,
+        serialize_model=encoder_to_bytes,
+        deserialize_model=deserialize,
+    )
+    layer.name = "arglink_encoder"
+    layer.init = _initialize
+    layer.attrs.update(load=load, lr_scale=lr_scale, private_encoder=private)
+    return layer
+
+
+def _initialize(layer: Model, X: Any = None, Y: Any = None) -> None:
+    make_trainable(layer)
+
+
+def _convert_inputs(
+    bf16: bool, layer: Model, docs: list[Doc], is_train: bool
+) -> tuple[ArgsKwargs, Callable[[Any], list[Doc]]]:
+    encoder = get_encoder(layer)
+    windows, offset = [], 0
+    for doc in docs:
+        for window in encoder.windower(Words(doc)):
+            rows = numpy.where(window.tokens < 0, -1, window.tokens + offset)
+            windows.append(Window(window.ids, rows))
+        offset += len(doc)
+    return ArgsKwargs(args=(windows, offset), kwargs={"bf16": bf16 and is_train}), _no_gradient
+
+
+def _convert_outputs(
+    layer: Model, exchange: tuple[list[Doc], torch.Tensor], is_train: bool
+) -> tuple[list[Floats2d], Callable[[list[Floats2d]], ArgsKwargs]]:
+    docs, vectors = exchange
+
+    def backprop(gradients: list[Floats2d]) -> ArgsKwargs:
+        if not vectors.requires_grad:  # every layer is frozen, or the batch has no word
+            return ArgsKwargs(args=((),), kwargs={"grad_tensors": []})
+        gradient = xp2torch(layer.ops.xp.concatenate(gradients), device=vectors.device)
+        return ArgsKwargs(args=((vectors,),), kwargs={"grad_tensors": [gradient]})
+
+    # Copies, so that one kept Doc does not keep its whole batch alive.
+    parts = vectors.detach().split([len(doc) for doc in docs])
+    outputs: list[Any] = [torch2xp(part.clone()) for part in parts]
+    return outputs, backprop
+
+
+def _no_gradient(_: Any) -> list[Doc]:
+    return []
+
+
+def _deserialize(
+    settings: EncoderSettings | None, _: Any, data: bytes, device: torch.device
+) -> Encoder | None:
+    return encoder_from_bytes(data, settings).to(device) if data else None
+
+
+def _deserialize_shared(_: Any, data: bytes, device: torch.device) -> Encoder | None:
+    digest = hashlib.sha256(data).digest()
+    encoder = _loaded.get(digest) or _deserialize(None, None, data, device)
+    if encoder is not None:
+        encoder.shared = True
+        _loaded[digest] = encoder
+    return encoder

@@ -1,0 +1,151 @@
+"""The encoder as a PyTorch module: frozen lower layers, trainable upper ones."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import numpy
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
+
+from ..words import Indices
+from .adapters import add_adapters, merge_adapters
+from .cache import FrozenCache
+from .windows import Window, Windower
+
+#: Wordpieces in one pass, however long the document is.
+MAX_PIECES = 2048
+
+
+class Encoder(nn.Module):
+    """Token vectors from a Hugging Face model of the BERT family.
+
+    Windows are laid end to end and attend only to themselves, so nothing is padded and no
+    window can influence another.
+    """
+
+    def __init__(
+        self, transformer: Any, windower: Windower, *, frozen_layers: int, adapter_rank: int
+    ) -> None:
+        super().__init__()
+        self.transformer = transformer.requires_grad_(False)
+        self.windower = windower
+        self.frozen_layers = frozen_layers
+        self.adapter_rank = adapter_rank
+        self.unfrozen = False
+        #: Whether several heads hold this object, so that training must copy it first.
+        self.shared = False
+        self.cache: FrozenCache | None = None
+        #: Outputs by window, for a caller that runs the same text in several settings.
+        self.memo: dict[bytes, Tensor] | None = None
+
+    @property
+    def width(self) -> int:
+        return int(self.transformer.config.hidden_size)
+
+    def unfreeze(self) -> None:
+        """Make the upper layers trainable: through adapters, or at rank 0 directly."""
+        if not self.unfrozen:
+            for layer in self.transformer.encoder.layer[self.frozen_layers :]:
+                if self.adapter_rank:
+                    add_adapters(layer, self.adapter_rank)
+                else:
+                    layer.requires_grad_(True)
+            self.unfrozen = True
+
+    def merge(self) -> None:
+        merge_adapters(self.transformer)
+        self.transformer.requires_grad_(False)
+        self.unfrozen = False
+
+    def fingerprint(self) -> str:
+        """Identifies the frozen part, from a sample of each of its tensors."""
+        digest = hashlib.sha256()
+        layers = self.transformer.encoder.layer[: self.frozen_layers]
+        for module in (self.transformer.embeddings, *layers):
+            for _, weights in sorted(module.named_parameters()):
+                digest.update(weights.detach().flatten()[:1024].cpu().numpy().tobytes())
+        return digest.hexdigest()[:16]
+
+    def forward(self, windows: Sequence[Window], n_tokens: int, bf16: bool = False) -> Tensor:
+        """The mean of each token's wordpieces, (n_tokens, width). Whitespace has none."""
+        device = self.transformer.device
+        # The extra last row collects the special tokens.
+        totals = torch.zeros(n_tokens + 1, self.width, device=device)
+        counts = torch.zeros(n_tokens + 1, device=device)
+        for group in _groups(windows):
+            with torch.autocast("cpu", dtype=torch.bfloat16, enabled=bf16):
+                states = self._encode([window.ids for window in group])
+            rows = numpy.concatenate([window.tokens for window in group]) % (n_tokens + 1)
+            index = torch.as_tensor(rows, device=device)
+            totals.index_add_(0, index, states.float())
+            counts += torch.bincount(index, minlength=n_tokens + 1)
+        return (totals / counts.clamp(min=1)[:, None])[:-1]
+
+    def frozen_states(self, windows: Sequence[Indices]) -> list[Tensor]:
+        """The output of the frozen layers: (pieces, width) for each window."""
+        cached = [self.cache.get(ids) if self.cache else None for ids in windows]
+        missing = [ids for ids, states in zip(windows, cached, strict=True) if states is None]
+        computed = self._run_frozen(missing) if missing else []
+        if self.cache:
+            computed = [self.cache.put(*entry) for entry in zip(missing, computed, strict=True)]
+        fresh = iter(computed)
+        device = self.transformer.device
+        return [next(fresh) if states is None else states.to(device) for states in cached]
+
+    def _encode(self, windows: Sequence[Indices]) -> Tensor:
+        if self.memo is None:
+            return self._run_upper(windows)
+        if missing := [ids for ids in windows if ids.tobytes() not in self.memo]:
+            outputs = self._run_upper(missing).split([len(ids) for ids in missing])
+            self.memo.update(zip((ids.tobytes() for ids in missing), outputs, strict=True))
+        return torch.cat([self.memo[ids.tobytes()] for ids in windows])
+
+    def _run_upper(self, windows: Sequence[Indices]) -> Tensor:
+        states = torch.cat(self.frozen_states(windows))
+        for layer in self.transformer.encoder.layer[self.frozen_layers :]:
+            states = _run_layer(layer, states, [len(ids) for ids in windows])
+        return states
+
+    @torch.no_grad()
+    def _run_frozen(self, windows: Sequence[Indices]) -> list[Tensor]:
+        lengths = [len(ids) for ids in windows]
+        # No dropout here: the output must be the same in every epoch to be cached.
+        embed = self.transformer.embeddings.eval()
+        device = self.transformer.device
+        states = torch.cat([embed(torch.as_tensor(ids, device=device)[None])[0] for ids in windows])
+        for layer in self.transformer.encoder.layer[: self.frozen_layers]:
+            states = _run_layer(layer.eval(), states, lengths)
+        return list(states.split(lengths))
+
+
+def _run_layer(layer: Any, states: Tensor, lengths: list[int]) -> Tensor:
+    """One BERT layer over (pieces, width) states that hold windows of the given lengths."""
+    attention = layer.attention.self
+    queries, keys, values = (
+        projection(states).unflatten(-1, (attention.num_attention_heads, -1)).split(lengths)
+        for projection in (attention.query, attention.key, attention.value)
+    )
+    mixed = [
+        scaled_dot_product_attention(*(part.transpose(0, 1)[None] for part in window))[0]
+        .transpose(0, 1)
+        .flatten(1)
+        for window in zip(queries, keys, values, strict=True)
+    ]
+    states = layer.attention.output(torch.cat(mixed), states)
+    return layer.output(layer.intermediate(states), states)
+
+
+def _groups(windows: Sequence[Window]) -> list[list[Window]]:
+    groups: list[list[Window]] = []
+    room = 0
+    for window in windows:
+        if len(window.ids) > room:
+            groups.append([])
+            room = MAX_PIECES
+        groups[-1].append(window)
+        room -= len(window.ids)
+    return groups

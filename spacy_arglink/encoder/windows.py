@@ -1,0 +1,97 @@
+"""Words to wordpieces, and wordpieces to windows that respect sentences and lose nothing."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy
+from tokenizers import Tokenizer
+
+from ..words import Indices, Words
+
+_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
+_NO_SPACE_BEFORE = re.compile(r"[-,.;:!?%)\]}”’]+|['’](?:s|re|m|ve|ll|d)|n['’]t", re.IGNORECASE)
+_NO_SPACE_AFTER = frozenset("-([{“‘$£€")
+
+
+@dataclass(frozen=True)
+class Window:
+    """One input sequence of the encoder."""
+
+    ids: Indices  # (pieces,), with the special tokens
+    tokens: Indices  # (pieces,), the Doc token of each piece, or -1 for a special token
+
+
+class Windower:
+    """Cuts documents into windows of at most `size` wordpieces."""
+
+    def __init__(self, tokenizer: Tokenizer, size: int, unknown_id: int) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        self.tokenizer = tokenizer
+        self.size = size
+        self.unknown_id = unknown_id
+        probe = tokenizer.encode("a")
+        plain = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
+        self.prefix, self.suffix = probe.ids[: plain[0]], probe.ids[plain[-1] + 1 :]
+        self.room = size - len(self.prefix) - len(self.suffix)
+
+    def __call__(self, words: Words) -> list[Window]:
+        if not len(words):
+            return []
+        pieces = self._pieces(words.texts)
+        lengths = [len(word) for word in pieces]
+        ids = numpy.concatenate(pieces)
+        tokens = numpy.repeat(words.tokens, lengths)
+        word_bounds = numpy.cumsum([0, *lengths])
+        before, after = [-1] * len(self.prefix), [-1] * len(self.suffix)
+        return [
+            Window(
+                numpy.array([*self.prefix, *ids[start:end], *self.suffix], dtype="int64"),
+                numpy.array([*before, *tokens[start:end], *after], dtype="int64"),
+            )
+            for start, end in cut(len(ids), self.room, [word_bounds[words.bounds], word_bounds])
+        ]
+
+    def _pieces(self, texts: Sequence[str]) -> list[list[int]]:
+        """Each word's wordpieces.
+
+        Spaces are put back by rule and not read from the Doc, so a tokenized corpus and
+        raw text look the same to the encoder.
+        """
+        spaced = []
+        for previous, text in zip(["", *texts], texts, strict=False):
+            tight = previous in _NO_SPACE_AFTER or _NO_SPACE_BEFORE.fullmatch(text)
+            visible = " ".join(_INVISIBLE.sub("", text).split()) or text
+            spaced.append(visible if tight else f" {visible}")
+        # A "</s>" in the text is text. Pickling loses this flag, so it is set here.
+        self.tokenizer.encode_special_tokens = True
+        known = {
+            text: self.tokenizer.encode(text, add_special_tokens=False).ids or [self.unknown_id]
+            for text in set(spaced)
+        }
+        return [known[text] for text in spaced]
+
+
+def cut(length: int, room: int, boundaries: Sequence[Indices]) -> list[tuple[int, int]]:
+    """Cover `range(length)` with stretches of at most `room`, and of about the same size.
+
+    Each ends at a boundary of the first kind that has one in reach, or else anywhere.
+    """
+    stretches = []
+    start = 0
+    while start < length:
+        left = length - start
+        needed = -(-left // room)
+        end = ideal = start + -(-left // needed)
+        for positions in boundaries:
+            low, high = positions.searchsorted([start, start + room], side="right")
+            if low < high:
+                reachable = positions[low:high]
+                end = int(reachable[numpy.abs(reachable - ideal).argmin()])
+                break
+        stretches.append((start, end))
+        start = end
+    return stretches

@@ -1,0 +1,1 @@
+"""Events: the ontology, the trigger finder and the argument linker."""

@@ -1,0 +1,78 @@
+"""Event types, the roles that each permits, and how many arguments a role may have."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+
+from spacy.tokens import Doc
+
+from ..errors import ArglinkError
+from ..formats.rams import read_multiplicities
+
+Multiplicities = Mapping[str, Mapping[str, int]]
+
+
+class Ontology(Mapping[str, tuple[str, ...]]):
+    """Maps each event type to its roles."""
+
+    def __init__(self, multiplicities: Multiplicities) -> None:
+        self.multiplicities = {name: dict(roles) for name, roles in multiplicities.items()}
+        self.roles = tuple(sorted({role for roles in multiplicities.values() for role in roles}))
+        self._ids = {name: i for i, name in enumerate(multiplicities)}
+
+    def __getitem__(self, event_type: str) -> tuple[str, ...]:
+        return tuple(self.multiplicities[event_type])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.multiplicities)
+
+    def __len__(self) -> int:
+        return len(self.multiplicities)
+
+    def __repr__(self) -> str:
+        return f"Ontology({dict(self)!r})"
+
+    def type_id(self, event_type: str, place: str) -> int:
+        if event_type not in self._ids:
+            wanted = event_type.lower()
+            nearest = [name for name in self if wanted in name.lower()][:3]
+            nearest = nearest or get_close_matches(wanted, list(self), n=3, cutoff=0)
+            raise ArglinkError(
+                f"Unknown event type {event_type!r} {place}. The nearest known types are "
+                f"{', '.join(nearest)}. `arglink labels` lists them all."
+            )
+        return self._ids[event_type]
+
+    def ancestry(self) -> list[list[int]]:
+        """For each type, numbers for `a`, `a.b` and `a.b.c`, so that siblings share weights."""
+        nodes: dict[str, int] = {}
+        paths = [name.split(".") for name in self]
+        return [
+            [nodes.setdefault(".".join(path[: i + 1]), len(nodes)) for i in range(len(path))]
+            for path in paths
+        ]
+
+    def role_ids(self) -> list[list[int]]:
+        return [[self.roles.index(role) for role in roles] for roles in self.values()]
+
+
+def load_ontology(source: str | Multiplicities | None, docs: Iterable[Doc]) -> Ontology:
+    """From a multiplicities file, from a mapping, or else from the gold events."""
+    if isinstance(source, str):
+        return Ontology(read_multiplicities(Path(source)))
+    if source:
+        return Ontology(source)
+    seen: dict[str, Counter[str]] = {}
+    for doc in docs:
+        for event in doc._.events or ():
+            counts = seen.setdefault(event.type, Counter())
+            counts |= Counter(argument.role for argument in event.arguments)
+    if not seen:
+        raise ArglinkError(
+            "There are no event types to learn: no example has events in reference._.events, and "
+            "no `ontology` is set. To use the shipped weights, do not call nlp.initialize()."
+        )
+    return Ontology({name: dict(sorted(seen[name].items())) for name in sorted(seen)})

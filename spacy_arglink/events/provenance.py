@@ -1,0 +1,41 @@
+"""Which of a Doc's triggers `event_trigger` found, and with what score."""
+
+from __future__ import annotations
+
+from spacy.tokens import Doc, Span
+
+from ..annotations.storage import Shelf, offsets
+
+
+def record_predicted(doc: Doc, key: str, triggers: list[tuple[Span, float]] | None) -> None:
+    """Note the triggers that were written to `doc.spans[key]`; None says that they were given."""
+    shelf = _shelf(doc, key)
+    if triggers is None:
+        shelf.clear()
+        return
+    shelf.write(
+        {
+            offsets(span): [
+                {"span": shelf.pack(span, span.start_char), "type": span.label_, "score": score}
+            ]
+            for span, score in triggers
+        }
+    )
+
+
+def predicted_scores(doc: Doc, key: str) -> list[float] | None:
+    """The scores of `doc.spans[key]`, or None if the user gave or has changed that group."""
+    shelf = _shelf(doc, key)
+    if key not in doc.spans or not shelf.headers():
+        return None
+    recorded = {
+        (*anchor, record["type"]): record["score"]
+        for anchor, (record,) in shelf.records()
+        if shelf.unpack(record["span"], anchor[0]) is not None
+    }
+    present = [(*offsets(span), span.label_) for span in doc.spans[key]]
+    return [recorded[trigger] for trigger in present] if set(present) == set(recorded) else None
+
+
+def _shelf(doc: Doc, key: str) -> Shelf:
+    return Shelf(doc, f"arglink_predicted_{key}")

@@ -1,0 +1,184 @@
+"""`event_trigger`: finds the words that report events, and types them."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from ..annotations import Event
+from ..heads.model import get_network, head_model
+from ..heads.pipe import Head, Scorer, check_threshold, references
+from ..words import Extent, Words, describe
+from . import partial
+from .ontology import Multiplicities, Ontology, load_ontology
+from .provenance import predicted_scores, record_predicted
+from .trigger_network import Passage, TriggerNetwork, TriggerScores
+
+
+@dataclass(frozen=True)
+class TriggerTarget:
+    marked: Tensor  # (words, max_width), 1 for a trigger
+    weights: Tensor  # (words, max_width)
+    types: list[tuple[Extent, int]]
+
+
+@dataclass(frozen=True)
+class Triggers:
+    spans: list[Span]
+    scores: list[float] | None  # None if the spans were given
+
+
+def create_trigger_model(tok2vec: Model, width: int = 256, max_width: int = 3) -> Model:
+    """`spacy_arglink.TriggerFinder.v1`."""
+    return head_model(tok2vec, TriggerNetwork, width=width, max_width=max_width)
+
+
+class EventTrigger(Head):
+    factory = "event_trigger"
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        triggers_key: str,
+        threshold: float,
+        scorer: Scorer | None,
+    ) -> None:
+        super().__init__(vocab, model, name, scorer=scorer)
+        self.triggers_key = triggers_key
+        self.threshold = check_threshold(threshold, "threshold")
+        self._unmarked_weights: dict[str, float] = {}
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.learnt.get("ontology", ()))
+
+    @property
+    def ontology(self) -> Ontology:
+        return Ontology(self.learnt.get("ontology", {}))
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        ontology: str | Multiplicities | None = None,
+    ) -> None:
+        """`ontology` is a multiplicities file or a mapping; by default it comes from the data."""
+        docs = list(references(get_examples))
+        types = load_ontology(ontology, docs)
+        self.build({"ontology": types.multiplicities}, ancestry=types.ancestry())
+        self._unmarked_weights = partial.unmarked_weights(docs, get_network(self.model).max_width)
+
+    def prepare(self, words: Words, offset: int) -> list[Passage]:
+        given = self._given(words.doc)
+        if given is not None and all(span.label_ for span in given):
+            return []
+        return [Passage(offset, words.sentence.tolist())] if len(words) else []
+
+    def decode(self, words: Words, items: list[Passage], results: list[TriggerScores]) -> Triggers:
+        labels = self.labels
+
+        def typed(extent: Extent) -> Span:
+            return words.span(extent, labels[int(results[0].types(*extent).argmax())])
+
+        if (given := self._given(words.doc)) is not None:
+            ontology, spans = self.ontology, []
+            for span in given:
+                extent = words.extent(span)
+                if span.label_:
+                    ontology.type_id(span.label_, f"in {describe(words.doc)}")
+                spans.append(words.span(extent, span.label_) if span.label_ else typed(extent))
+                spans[-1].id, spans[-1].kb_id = span.id, span.kb_id
+            return Triggers(spans, None)
+        found = _best_apart(results[0].spans, self.threshold) if results else []
+        return Triggers([typed(extent) for extent, _ in found], [score for _, score in found])
+
+    def annotate(self, doc: Doc, prediction: Triggers) -> None:
+        spans, scores = prediction.spans, prediction.scores
+        attrs = doc.spans[self.triggers_key].attrs if self.triggers_key in doc.spans else {}
+        doc.spans[self.triggers_key] = spans
+        doc.spans[self.triggers_key].attrs.update(attrs)
+        scored = None if scores is None else list(zip(spans, scores, strict=True))
+        record_predicted(doc, self.triggers_key, scored)
+        doc._.events = [
+            Event(trigger=span, type=span.label_, score=None if scores is None else scores[i])
+            for i, span in enumerate(spans)
+        ]
+
+    def prepare_gold(
+        self, words: Words, offset: int, reference: Doc
+    ) -> list[tuple[Passage, TriggerTarget]]:
+        events = reference._.events
+        if events is None or not len(words):
+            return []
+        max_width = get_network(self.model).max_width
+        marked, weights = torch.zeros(len(words), max_width), torch.ones(len(words), max_width)
+        if reference._.triggers_partial:
+            weights = torch.tensor(
+                [
+                    [self._unmarked_weights.get(key, partial.NEVER_MARKED) for key in keys]
+                    + [0.0] * (max_width - len(keys))
+                    for keys in partial.phrases(words.texts, max_width)
+                ]
+            )
+        ontology, place, types = self.ontology, f"in the gold of {describe(reference)}", []
+        for event in events:
+            start, end = words.extent(event.trigger)
+            types.append(((start, end), ontology.type_id(event.type, place)))
+            for extra in range(max_width):  # a span that overlaps a trigger is surely not one
+                weights[max(start - extra, 0) : end, extra] = 1
+            if end - start <= max_width:
+                marked[start, end - start - 1] = 1
+        return [(Passage(offset, words.sentence.tolist()), TriggerTarget(marked, weights, types))]
+
+    def loss(self, results: list[TriggerScores], targets: list[TriggerTarget]) -> Tensor:
+        terms = []
+        for scores, target in zip(results, targets, strict=True):
+            device, possible = scores.spans.device, scores.spans.isfinite()
+            terms.append(
+                binary_cross_entropy_with_logits(
+                    scores.spans[possible],
+                    target.marked.to(device)[possible],
+                    target.weights.to(device)[possible],
+                    reduction="sum",
+                )
+            )
+            for extent, label in target.types:
+                gold = torch.tensor(label, device=device)
+                terms.append(cross_entropy(scores.types(*extent), gold, label_smoothing=0.05))
+        return torch.stack(terms).sum() / max(sum(len(target.types) for target in targets), 1)
+
+    def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
+        return super().score(examples, triggers_key=self.triggers_key, **options)
+
+    def _given(self, doc: Doc) -> list[Span] | None:
+        """The user's triggers. Those of an earlier run do not count."""
+        key = self.triggers_key
+        if key not in doc.spans or predicted_scores(doc, key) is not None:
+            return None
+        return list(doc.spans[key])
+
+
+def _best_apart(logits: Tensor, threshold: float) -> list[tuple[Extent, float]]:
+    """The spans that reach the threshold, in text order. Of two that overlap, the better."""
+    scores = logits.sigmoid()
+    passing = ((scores >= threshold) & logits.isfinite()).nonzero().tolist()
+    ranked = sorted((-scores[start, extra].item(), start, extra) for start, extra in passing)
+    taken: set[int] = set()
+    found = []
+    for negated, start, extra in ranked:
+        if taken.isdisjoint(covered := range(start, start + extra + 1)):
+            taken.update(covered)
+            found.append(((start, covered.stop), -negated))
+    return sorted(found)

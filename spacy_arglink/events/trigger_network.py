@@ -1,0 +1,65 @@
+"""The network that scores short spans as triggers and types them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from ..heads.network import Network, feed_forward, projection
+from .hierarchy import TypeEmbedding
+
+
+@dataclass(frozen=True)
+class Passage:
+    start: int  # the row of its first word
+    sentence: Sequence[int]  # each word's sentence, counted from 0
+
+
+@dataclass(frozen=True)
+class TriggerScores:
+    spans: Tensor  # (words, max_width) logits by first word and width; -inf past the sentence
+    word_types: Tensor  # (words, types)
+
+    def types(self, start: int, end: int) -> Tensor:  # (types,) logits
+        return self.word_types[start:end].mean(0)
+
+
+class TriggerNetwork(Network):
+    def __init__(self, n_in: int, ancestry: list[list[int]], width: int, max_width: int) -> None:
+        super().__init__()
+        self.spec = {"n_in": n_in, "ancestry": ancestry, "width": width, "max_width": max_width}
+        self.max_width = max_width
+        self.project = projection(n_in, width)
+        self.boundaries = feed_forward(width, width, 2 * max_width)
+        self.context = feed_forward(2 * width, width, width)
+        self.types = TypeEmbedding(ancestry, width, scale=0.02)
+        self.prior = nn.Parameter(torch.tensor([-3.0] + [-6.0] * (max_width - 1)))
+
+    def forward(self, vectors: Tensor, passages: Sequence[Passage]) -> list[TriggerScores]:
+        states = self.project(vectors)
+        types = self.types()
+        return [
+            self._score(
+                states[passage.start : passage.start + len(passage.sentence)],
+                torch.as_tensor(passage.sentence, device=vectors.device),
+                types,
+            )
+            for passage in passages
+        ]
+
+    def _score(self, states: Tensor, sentence: Tensor, types: Tensor) -> TriggerScores:
+        reach = self.max_width - 1
+        first, last = self.boundaries(states).chunk(2, dim=-1)
+        last = pad(last, (0, 0, 0, reach)).unfold(0, self.max_width, 1).diagonal(dim1=1, dim2=2)
+        inside = pad(sentence, (0, reach), value=-1).unfold(0, self.max_width, 1)
+        spans = (first + last + self.prior).masked_fill(inside != sentence[:, None], -torch.inf)
+
+        sizes = sentence.bincount()
+        totals = states.new_zeros(len(sizes), states.shape[1]).index_add(0, sentence, states)
+        around = (totals / sizes[:, None])[sentence]
+        typed = states + self.context(torch.cat([states, around], dim=-1))
+        return TriggerScores(spans, typed @ types.T)

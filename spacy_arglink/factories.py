@@ -1,0 +1,136 @@
+"""The component factories.
+
+Every `spacy.blank()` imports this module, so the components are imported only when they are made.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from thinc.api import Model
+
+Component = Callable[[Doc], Doc]
+
+
+def _shipped(architecture: str) -> dict[str, Any]:
+    return {
+        "@architectures": architecture,
+        "tok2vec": {"@architectures": "spacy_arglink.ShippedEncoder.v1"},
+    }
+
+
+@Language.factory(
+    "arglink_transformer",
+    default_config={
+        "model": {"@architectures": "spacy_arglink.Encoder.v1"},
+        "max_batch_items": 4096,
+    },
+    assigns=["token.is_sent_start"],
+)
+def make_transformer(nlp: Language, name: str, model: Model, max_batch_items: int) -> Component:
+    from .encoder.component import ArglinkTransformer
+
+    return ArglinkTransformer(nlp.vocab, model, name=name, max_batch_items=max_batch_items)
+
+
+@Language.factory(
+    "event_trigger",
+    default_config={
+        "model": _shipped("spacy_arglink.TriggerFinder.v1"),
+        "triggers_key": "triggers",
+        "threshold": 0.5,
+        "scorer": {"@scorers": "spacy_arglink.trigger_scorer.v1"},
+    },
+    assigns=["doc.spans", "doc._.events"],
+    default_score_weights={"trigger_f": 1.0, "trigger_id_r": 0.0, "events_per_100_words": None},
+)
+def make_event_trigger(
+    nlp: Language,
+    name: str,
+    model: Model,
+    triggers_key: str,
+    threshold: float,
+    scorer: Callable | None,
+) -> Component:
+    from .events.trigger import EventTrigger
+
+    return EventTrigger(
+        nlp.vocab, model, name, triggers_key=triggers_key, threshold=threshold, scorer=scorer
+    )
+
+
+@Language.factory(
+    "arg_linker",
+    default_config={
+        "model": _shipped("spacy_arglink.JointLinker.v1"),
+        "triggers_key": "triggers",
+        "candidates_key": "candidates",
+        "candidates": "proposals",
+        "link_all": False,
+        "threshold": 0.25,
+        "second_role_threshold": 0.5,
+        "context_sentences": 2,
+        "context_words": 128,
+        "scorer": {"@scorers": "spacy_arglink.link_scorer.v1"},
+    },
+    requires=["doc.spans"],
+    assigns=["doc._.events"],
+    default_score_weights={"link_f": 1.0, "e2e_link_f": 1.0},
+)
+def make_arg_linker(
+    nlp: Language,
+    name: str,
+    model: Model,
+    triggers_key: str,
+    candidates_key: str,
+    candidates: str,
+    link_all: bool,
+    threshold: float,
+    second_role_threshold: float,
+    context_sentences: int,
+    context_words: int,
+    scorer: Callable | None,
+) -> Component:
+    from .events.linker import ArgLinker
+
+    return ArgLinker(
+        nlp.vocab,
+        model,
+        name,
+        triggers_key=triggers_key,
+        candidates_key=candidates_key,
+        candidates=candidates,
+        link_all=link_all,
+        threshold=threshold,
+        second_role_threshold=second_role_threshold,
+        context_sentences=context_sentences,
+        context_words=context_words,
+        scorer=scorer,
+    )
+
+
+@Language.factory(
+    "discourse_rel",
+    default_config={
+        "model": _shipped("spacy_arglink.MatchingFusion.v1"),
+        "arg1_key": "discourse_arg1",
+        "arg2_key": "discourse_arg2",
+        "scorer": {"@scorers": "spacy_arglink.relation_scorer.v1"},
+    },
+    assigns=["doc._.discourse_relations"],
+    default_score_weights={"sense_acc_2": 1.0, "kind_acc": 0.0, "relations_per_kind": None},
+)
+def make_discourse_rel(
+    nlp: Language, name: str, model: Model, arg1_key: str, arg2_key: str, scorer: Callable | None
+) -> Component:
+    from .discourse.component import DiscourseRel
+
+    return DiscourseRel(nlp.vocab, model, name, arg1_key=arg1_key, arg2_key=arg2_key, scorer=scorer)
+
+
+@Language.factory("arglink_cleaner")
+def make_cleaner(nlp: Language, name: str) -> Component:
+    from .encoder.handover import drop_vectors
+
+    return drop_vectors

@@ -1,0 +1,57 @@
+"""The base of the heads' PyTorch modules, and how they batch their items."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor, nn
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Network(nn.Module):
+    """`forward(vectors, items)` gives one result for each item, which indexes (words, n) vectors.
+
+    `spec` holds the constructor's arguments, which are saved with the weights.
+    """
+
+    spec: dict[str, Any]
+
+
+def projection(n_in: int, width: int) -> nn.Module:
+    return nn.Sequential(nn.Dropout(0.0), nn.Linear(n_in, width), nn.LayerNorm(width))
+
+
+def feed_forward(n_in: int, hidden: int, n_out: int) -> nn.Module:
+    return nn.Sequential(
+        nn.Linear(n_in, hidden), nn.GELU(), nn.Dropout(0.0), nn.Linear(hidden, n_out)
+    )
+
+
+def pad_rows(rows: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor, Tensor]:
+    """Lists of indices as a (lists, longest) tensor, and the mask of its real entries."""
+    longest = max(1, *map(len, rows))
+    padded = torch.tensor([[*row, *[0] * (longest - len(row))] for row in rows], device=device)
+    lengths = torch.tensor([len(row) for row in rows], device=device)
+    return padded, torch.arange(longest, device=device) < lengths[:, None]
+
+
+def in_batches(
+    run: Callable[[list[Item]], list[Result]],
+    items: Sequence[Item],
+    lengths: Sequence[int],
+    budget: int,
+) -> list[Result]:
+    """Run items of like length together, at most `budget` padded places at a time."""
+    batches: list[list[int]] = []
+    for i in sorted(range(len(items)), key=lambda i: -lengths[i]):
+        if not batches or (len(batches[-1]) + 1) * lengths[batches[-1][0]] > budget:
+            batches.append([])
+        batches[-1].append(i)
+    results: dict[int, Result] = {}
+    for batch in batches:
+        results.update(zip(batch, run([items[i] for i in batch]), strict=True))
+    return [results[i] for i in range(len(items))]

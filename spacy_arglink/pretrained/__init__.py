@@ -1,0 +1,1 @@
+"""The shipped pipeline: its config, its weights and their loader."""

@@ -1,0 +1,113 @@
+"""Building pipelines from the shipped weights, or from another export."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+from weakref import WeakValueDictionary
+
+import spacy
+from spacy import util
+from spacy.language import Language
+from thinc.api import Config
+
+from ..encoder.component import ArglinkTransformer
+from ..encoder.loading import ENCODER_VARIABLE
+from ..encoder.model import Embedder, create_encoder, get_encoder, private_encoder
+from ..encoder.network import Encoder
+from ..errors import ArglinkError
+from ..heads.pipe import Head
+from .weights import SHIPPED, WEIGHTS_FILE, Weights, shipped_weights
+
+CONFIG_FILE = "config.cfg"
+TRANSFORMER, CLEANER = "arglink_transformer", "arglink_cleaner"
+
+_shipped_encoders: WeakValueDictionary[str, Encoder] = WeakValueDictionary()
+
+
+def load_shipped(*, config: Mapping[str, Any] | None = None, **options: Any) -> Language:
+    meta = util.load_meta(SHIPPED.parent / "meta.json")
+    return load_export(SHIPPED, _shipped_config(config or {}), meta=meta, **options)
+
+
+def load_export(folder: Path, config: Config | None = None, **options: Any) -> Language:
+    """A pipeline from a folder with a config and the compact weights."""
+    config = config or util.load_config(folder / CONFIG_FILE)
+    nlp = util.load_model_from_config(config, auto_fill=True, **options)
+    weights = Weights(folder / WEIGHTS_FILE)
+    for name, component in nlp.components:
+        if isinstance(component, ArglinkTransformer):
+            weights.load_encoder(get_encoder(component.model), name)
+        elif isinstance(component, Head):
+            weights.load_head(component, name)
+    return nlp
+
+
+def load_model(model: str | Path | None) -> Language:
+    """The shipped pipeline, an export, or anything that `spacy.load` takes."""
+    if model is None or model == "spacy_arglink":
+        return load_shipped()
+    if (Path(model) / WEIGHTS_FILE).is_file():
+        return load_export(Path(model))
+    return spacy.load(model)
+
+
+def learnt_labels(model: str | None) -> list[dict[str, Any]]:
+    """The label tables of a pipeline's heads. The shipped ones need no encoder for that."""
+    if model is None or model == "spacy_arglink":
+        return [about.get("learnt", {}) for about in shipped_weights().components.values()]
+    return [head.learnt for _, head in load_model(model).pipeline if isinstance(head, Head)]
+
+
+def create_shipped_encoder() -> Embedder:
+    """`spacy_arglink.ShippedEncoder.v1`: the embedding layer of a bare `add_pipe`."""
+    return private_encoder(_shipped_encoder)
+
+
+def add_pipes(
+    nlp: Language, model: str | Path | Language | None, components: Iterable[str] | None
+) -> None:
+    source = model if isinstance(model, Language) else load_model(model)
+    heads = [name for name, component in source.pipeline if isinstance(component, Head)]
+    if components is None:
+        components = heads
+    wanted = {components} if isinstance(components, str) else set(components)
+    if not wanted or not wanted.issubset(heads):
+        raise ArglinkError(
+            f"Cannot add {sorted(wanted)}: the components that this pipeline offers are {heads}."
+        )
+    names = [
+        name
+        for name, component in source.pipeline
+        if name in wanted or wanted.intersection(getattr(component, "listening_components", ()))
+    ]
+    if taken := [name for name in (*names, CLEANER) if name in nlp.component_names]:
+        raise ArglinkError(f"The pipeline already has components named {taken}.")
+    with warnings.catch_warnings():
+        if all(isinstance(source.get_pipe(name), (Head, ArglinkTransformer)) for name in names):
+            warnings.filterwarnings("ignore", r"\[W113\]")  # about word vectors, which are unused
+        for name in names:
+            nlp.add_pipe(name, source=source)
+    nlp.add_pipe(CLEANER)
+
+
+def _shipped_config(overrides: Mapping[str, Any]) -> Config:
+    # `spacy.load` passes overrides nested or with dots.
+    dotted = util.dict_to_dot(dict(overrides), for_overrides=True)
+    if local := os.environ.get(ENCODER_VARIABLE):
+        dotted.setdefault(f"components.{TRANSFORMER}.model.name", local)
+    return util.load_config(SHIPPED / CONFIG_FILE, overrides=dotted)
+
+
+def _shipped_encoder() -> Encoder:
+    settings = dict(_shipped_config({})["components"][TRANSFORMER]["model"])
+    del settings["@architectures"]
+    if (encoder := _shipped_encoders.get(settings["name"])) is None:
+        encoder = get_encoder(create_encoder(**settings))
+        shipped_weights().load_encoder(encoder, TRANSFORMER)
+        encoder.shared = True
+        _shipped_encoders[settings["name"]] = encoder
+    return encoder

@@ -1,0 +1,93 @@
+"""The compact form of a trained pipeline: only what training changed, in half precision."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save_file
+from spacy.language import Language
+
+from ..encoder.component import ArglinkTransformer
+from ..encoder.model import get_encoder
+from ..encoder.network import Encoder
+from ..errors import ArglinkError
+from ..files import replacing
+from ..heads.model import build_network, get_network
+from ..versions import FORMAT_VERSION, check_version
+
+SHIPPED = Path(__file__).parent
+WEIGHTS_FILE = "weights.safetensors"
+
+
+def trained_module(component: Any) -> torch.nn.Module | None:
+    """The PyTorch module of one of our components."""
+    if isinstance(component, ArglinkTransformer):
+        return get_encoder(component.model)
+    model = getattr(component, "model", None)
+    return get_network(model) if getattr(model, "name", "") == "arglink_head" else None
+
+
+def save_weights(nlp: Language, path: Path) -> None:
+    tensors, about = {}, {}
+    for name, component in nlp.pipeline:
+        if (module := trained_module(component)) is None:
+            continue
+        for key, weights in module.named_parameters():
+            if weights.requires_grad:
+                tensors[f"{name}/{key}"] = weights.detach().half().contiguous()
+        if isinstance(module, Encoder):
+            about[name] = {"fingerprint": module.fingerprint()}
+        else:
+            about[name] = {"learnt": component.cfg, "spec": module.spec}  # type: ignore[attr-defined]
+    with replacing(path) as scratch:
+        metadata = json.dumps({"version": FORMAT_VERSION, "components": about})
+        save_file(tensors, scratch, metadata={"spacy_arglink": metadata})
+        scratch.chmod(0o644)
+
+
+class Weights:
+    """A file that `save_weights` wrote."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            with safe_open(path, "pt") as file:
+                metadata = json.loads((file.metadata() or {})["spacy_arglink"])
+        except (OSError, SafetensorError, KeyError) as error:
+            raise ArglinkError(f"{path}: cannot read the trained weights: {error}") from None
+        check_version(metadata["version"], str(path))
+        self.components: dict[str, Any] = metadata["components"]
+
+    def load_encoder(self, encoder: Encoder, name: str) -> None:
+        """Add the trained updates to the public encoder."""
+        if encoder.fingerprint() != self.components[name]["fingerprint"]:
+            raise ArglinkError(
+                f"The encoder {encoder.transformer.name_or_path!r} is not the one that "
+                f"{self.path} was trained on, or its `frozen_layers` differs."
+            )
+        encoder.unfreeze()
+        self._fill(encoder, name)
+        encoder.merge()
+
+    def load_head(self, head: Any, name: str) -> None:
+        self._fill(build_network(head.model, **self.components[name]["spec"]), name)
+        head.cfg = self.components[name]["learnt"]
+
+    @torch.no_grad()
+    def _fill(self, module: torch.nn.Module, name: str) -> None:
+        wanted = {f"{name}/{k}": p for k, p in module.named_parameters() if p.requires_grad}
+        with safe_open(self.path, "pt") as file:
+            keys = [key for key in list(file.keys()) if key.startswith(f"{name}/")]
+            stored = {key: file.get_tensor(key) for key in keys}
+        if {k: t.shape for k, t in stored.items()} != {k: p.shape for k, p in wanted.items()}:
+            raise ArglinkError(f"{self.path}: the weights of {name!r} do not fit its settings.")
+        for key, parameter in wanted.items():
+            parameter.copy_(stored[key])
+
+
+def shipped_weights() -> Weights:
+    return Weights(SHIPPED / WEIGHTS_FILE)

@@ -1,0 +1,86 @@
+"""Sentence boundaries: the Doc's own, or by rule where it has none."""
+
+from __future__ import annotations
+
+import re
+
+import numpy
+from spacy.attrs import SENT_START
+from spacy.pipeline import Sentencizer
+from spacy.tokens import Doc, Token
+
+_TERMINALS = frozenset(Sentencizer.default_punct_chars)
+_BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r|\u2029")
+_INITIALISM = re.compile(r"(?:[^\W\d]\.){2,}")
+_STRAIGHT_QUOTES = ('"', "'")
+
+
+def has_sentences(doc: Doc) -> bool:
+    return doc.has_annotation("SENT_START")
+
+
+def sentence_starts(doc: Doc) -> list[int]:
+    """The index of each sentence's first token."""
+    if not len(doc):
+        return []
+    if has_sentences(doc):
+        return [0, *(token.i for token in doc[1:] if token.is_sent_start)]
+    return _split(doc)
+
+
+def ensure_sentences(doc: Doc) -> None:
+    """Write the rule's boundaries to a Doc that has none, so that `doc.sents` agrees with us."""
+    if len(doc) and not has_sentences(doc):
+        flags = numpy.full(len(doc), -1, dtype="int64")
+        flags[_split(doc)] = 1
+        doc.from_array([SENT_START], flags.astype("uint64"))
+
+
+def _split(doc: Doc) -> list[int]:
+    starts = [0]
+    previous: Token | None = None
+    terminal = ""  # the mark that ends the current sentence, once it has been seen
+    blank_line = in_quote = False
+    for token in doc:
+        if token.is_space:
+            blank_line = blank_line or bool(_BLANK_LINE.search(token.text))
+            continue
+        is_terminal = set(token.text) <= _TERMINALS
+        if previous is not None:
+            if blank_line:
+                opens, in_quote = True, False
+            elif terminal:
+                opens = not (
+                    is_terminal
+                    or _closes(token, previous, in_quote)
+                    or token.text in (",", ";", ":")
+                    # '"Why?" she asked' and 'well ... maybe' go on.
+                    or (token.is_lower and terminal != "." and not terminal.startswith("。"))
+                    and (terminal.startswith("..") or previous.text != terminal)
+                )
+            else:
+                # The full stop of "U.S." ends the sentence too, before "The" but not "Army".
+                opens = (
+                    token.is_title
+                    and token.is_stop
+                    and _INITIALISM.fullmatch(previous.text) is not None
+                )
+            if opens:
+                starts.append(token.i)
+            if opens or not _closes(token, previous, in_quote):
+                terminal = ""
+        if is_terminal:
+            terminal = token.text
+        if token.text == '"':
+            in_quote = not in_quote
+        previous, blank_line = token, False
+    return starts
+
+
+def _closes(token: Token, previous: Token, in_quote: bool) -> bool:
+    """Whether a token is a closing quotation mark or bracket."""
+    if token.text not in _STRAIGHT_QUOTES:
+        return token.is_right_punct
+    if previous.idx + len(previous) == token.idx:
+        return True
+    return token.text == '"' and in_quote and bool(token.whitespace_)

@@ -1,0 +1,1 @@
+"""Corpus readers, the resumable training run, and the export of its weights."""

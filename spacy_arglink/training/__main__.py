@@ -1,0 +1,52 @@
+"""The steps that `project.yml` runs: `python -m spacy_arglink.training STEP`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import typer
+from spacy import util
+from spacy.cli._util import parse_config_overrides, show_validation_error
+
+from ..cli.failures import run_app
+from . import assets, run
+from .convert import convert
+from .export import export
+from .tiny import make_tiny_encoder
+
+_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True)
+app.command("convert")(convert)
+app.command("tiny-encoder")(make_tiny_encoder)
+
+
+@app.command("fetch")
+def fetch_step(folder: Path, rams_url: str, gum_url: str, local: str = "") -> None:
+    """Download RAMS and GUM into FOLDER, or copy them from LOCAL/rams and LOCAL/gum."""
+    assets.fetch(folder, Path(local) if local else None, {"rams": rams_url, "gum": gum_url})
+
+
+@app.command("train", context_settings=_OVERRIDES)
+def train_step(context: typer.Context, config: Path, output: Path) -> None:
+    """Train CONFIG, or resume the run in OUTPUT. It takes overrides as `spacy train` does."""
+    with show_validation_error(config, hint_fill=False):
+        run.train(_load(config, context), output)
+
+
+@app.command("export", context_settings=_OVERRIDES)
+def export_step(
+    context: typer.Context, config: Path, trained: Path, output: Path, pipeline: Path | None = None
+) -> None:
+    """Export the best weights of the run in TRAINED to OUTPUT, and a whole pipeline if asked."""
+    with show_validation_error(config, hint_fill=False):
+        export(_load(config, context), trained, output, pipeline)
+
+
+def _load(path: Path, context: typer.Context) -> Any:
+    return util.load_config(path, overrides=parse_config_overrides(context.args))
+
+
+if __name__ == "__main__":
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    run_app(app)

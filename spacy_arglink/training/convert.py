@@ -1,0 +1,42 @@
+"""RAMS and GUM to DocBin files."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+
+import spacy
+from spacy.tokens import Doc
+from wasabi import msg
+
+from ..files import replacing
+from ..formats.docbin import write_docs
+from ..formats.gum import SPLITS, read_gum
+from ..formats.rams import read_multiplicities, read_rams
+
+ONTOLOGY = Path("scorer/event_role_multiplicities.txt")
+
+
+def convert(assets: Path, corpus: Path) -> None:
+    """Convert ASSETS/rams and ASSETS/gum to DocBin files in CORPUS."""
+    vocab = spacy.blank("en").vocab
+    ontology = assets / "rams" / ONTOLOGY
+    read_multiplicities(ontology)  # a fault is reported at its source, and before training
+    with replacing(corpus / "ontology.txt") as copy:
+        copy.write_bytes(ontology.read_bytes())
+    for split in SPLITS:
+        docs = list(read_rams(assets / "rams/data" / f"{split}.jsonlines", vocab))
+        events = [event for doc in docs for event in doc._.events]
+        counts = Counter(events=len(events), links=sum(len(e.arguments) for e in events))
+        _write(docs, corpus / f"rams-{split}.spacy", counts)
+    for split in SPLITS:
+        notes: Counter[str] = Counter()
+        docs = list(read_gum(assets / "gum", split, vocab, notes))
+        kinds = Counter(relation.kind for doc in docs for relation in doc._.discourse_relations)
+        _write(docs, corpus / f"gum-{split}.spacy", kinds + notes)
+
+
+def _write(docs: list[Doc], path: Path, counts: Counter[str]) -> None:
+    write_docs(docs, path)
+    details = ", ".join(f"{count:,} {what}" for what, count in counts.items())
+    msg.good(f"{path}: {len(docs):,} documents, {sum(map(len, docs)):,} words", details)

@@ -1,0 +1,90 @@
+"""Scoring a pipeline on gold documents, with more or less given."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, minibatch_by_words
+from tqdm import tqdm
+
+from ..discourse.component import DiscourseRel
+from ..encoder.component import ArglinkTransformer
+from ..encoder.model import get_encoder
+from ..errors import ArglinkError
+from ..events.linker import ArgLinker
+from ..events.trigger import EventTrigger
+from ..heads.pipe import Head
+from .corpus import make_example
+
+_BATCH_WORDS = 4000
+
+
+def predict(nlp: Language, gold: list[Doc], settings: Sequence[str]) -> dict[str, list[Example]]:
+    """For each setting of `given`, the gold beside its prediction. Text is encoded only once."""
+    examples: dict[str, list[Example]] = {given: [] for given in settings}
+    # With one trigger a document and only its arguments given, every span has a role.
+    all_linked = all(len(d._.events or ()) <= 1 and "candidates" not in d.spans for d in gold)
+    with tqdm(total=len(gold), unit="doc", disable=None, leave=False) as bar:
+        for batch in minibatch_by_words(gold, _BATCH_WORDS):
+            with _remembering(nlp):
+                for given, done in examples.items():
+                    inputs = [_inputs(nlp, make_example(doc, given).predicted) for doc in batch]
+                    with _linking_all(nlp, given == "spans" and all_linked):
+                        done += map(Example, nlp.pipe(inputs), batch)
+            bar.update(len(batch))
+    return examples
+
+
+def score(nlp: Language, examples: list[Example]) -> dict[str, Any]:
+    scores: dict[str, Any] = {}
+    for head in _components(nlp, Head):
+        scores.update(head.score(examples))
+    if not scores:
+        raise ArglinkError(
+            f"Nothing to score: the data has no gold for the components {nlp.pipe_names}."
+        )
+    return scores
+
+
+def _components(nlp: Language, kind: Any) -> list[Any]:
+    return [component for _, component in nlp.pipeline if isinstance(component, kind)]
+
+
+def _inputs(nlp: Language, doc: Doc) -> Doc:
+    """Offer the given spans under the keys that this pipeline's components read."""
+    keys = [("triggers", c.triggers_key) for c in _components(nlp, (EventTrigger, ArgLinker))]
+    keys += [("candidates", linker.candidates_key) for linker in _components(nlp, ArgLinker)]
+    for head in _components(nlp, DiscourseRel):
+        keys += [("discourse_arg1", head.arg1_key), ("discourse_arg2", head.arg2_key)]
+    for usual, key in keys:
+        if key != usual and usual in doc.spans:
+            doc.spans[key] = list(doc.spans[usual])
+    return doc
+
+
+@contextmanager
+def _remembering(nlp: Language) -> Iterator[None]:
+    encoders = [get_encoder(c.model) for c in _components(nlp, ArglinkTransformer)]
+    for encoder in encoders:
+        encoder.memo = {}
+    try:
+        yield
+    finally:
+        for encoder in encoders:
+            encoder.memo = None
+
+
+@contextmanager
+def _linking_all(nlp: Language, link_all: bool) -> Iterator[None]:
+    before = [(linker, linker.link_all) for linker in _components(nlp, ArgLinker)]
+    for linker, _ in before:
+        linker.link_all = link_all
+    try:
+        yield
+    finally:
+        for linker, value in before:
+            linker.link_all = value

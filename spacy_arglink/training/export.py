@@ -1,0 +1,33 @@
+"""From a finished run to the compact form that the package ships, and to a spaCy pipeline."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from spacy import util
+from thinc.api import Config
+from wasabi import msg
+
+from ..errors import ArglinkError
+from ..files import replacing
+from ..pretrained.loader import CONFIG_FILE, load_export
+from ..pretrained.weights import WEIGHTS_FILE
+
+
+def export(config: Config, run: Path, output: Path, pipeline: Path | None) -> None:
+    """The components' settings come from `config`, so thresholds can change after training."""
+    if not (run / WEIGHTS_FILE).is_file():
+        raise ArglinkError(f"{run / WEIGHTS_FILE} does not exist. Train first.")
+    filled = util.load_model_from_config(config, auto_fill=True).config.interpolate()
+    # Without the sections on training, which hold local paths.
+    public = Config({section: filled[section] for section in ("nlp", "components")})
+    nlp = load_export(run, public)  # before anything is overwritten, this proves that it loads
+    with replacing(output / WEIGHTS_FILE) as weights, replacing(output / CONFIG_FILE) as settings:
+        weights.write_bytes((run / WEIGHTS_FILE).read_bytes())
+        public.to_disk(settings)
+    size = (output / WEIGHTS_FILE).stat().st_size / 1e6
+    msg.good(f"Exported {size:.1f} MB of weights to {output}")
+    if pipeline is not None:
+        pipeline.parent.mkdir(parents=True, exist_ok=True)
+        nlp.to_disk(pipeline)
+        msg.good(f"Saved a self-contained pipeline to {pipeline}")

@@ -1,0 +1,45 @@
+"""What thinc's PyTorch wrapper leaves undone: dropout, rates by layer, idle gradients."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from thinc.api import Model, Optimizer, get_torch_default_device, set_dropout_rate
+from torch import nn
+
+
+def wrapped(wrapper: Model) -> Any:
+    """The module in a PyTorch wrapper, or None before it is built."""
+    return wrapper.shims[0]._model
+
+
+def set_wrapped(wrapper: Model, module: nn.Module) -> None:
+    wrapper.shims[0]._model = module.to(get_torch_default_device())
+
+
+def set_dropout(model: Model, rate: float) -> None:
+    """Set the rate of thinc's layers and of the wrapped modules, which `drop` never reaches."""
+    set_dropout_rate(model, rate)
+    for node in model.walk():
+        if node.shims and isinstance(wrapped(node), nn.Module):
+            for module in wrapped(node).modules():
+                if isinstance(module, nn.Dropout):
+                    module.p = rate
+
+
+def apply_gradients(model: Model, optimizer: Optimizer) -> None:
+    """`Model.finish_update`, with each wrapper's `lr_scale`.
+
+    Gradients end as None, not zero: on a batch without gold for a module, Adam's momentum
+    would otherwise keep moving it.
+    """
+    for node in model.walk():
+        for name in node.param_names:
+            if node.has_grad(name):
+                weights, _ = optimizer((node.id, name), node.get_param(name), node.get_grad(name))
+                node.set_param(name, weights)
+        if node.shims and wrapped(node) is not None:
+            node.shims[0].finish_update(partial(optimizer, lr_scale=node.attrs.get("lr_scale", 1)))
+            if isinstance(wrapped(node), nn.Module):
+                wrapped(node).zero_grad(set_to_none=True)

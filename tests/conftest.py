@@ -1,0 +1,40 @@
+import pytest
+import spacy
+from hypothesis import settings
+
+from spacy_arglink.training.tiny import make_tiny_encoder
+
+from .support import CORPORA, fit, tiny_pipeline
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def blank():
+    return spacy.blank("en")
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoder")
+    make_tiny_encoder(CORPORA, folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def trained(encoder):
+    """A tiny pipeline that knows the training fixtures by heart. Do not change it."""
+    return fit(tiny_pipeline(encoder), 80)
+
+
+@pytest.fixture(scope="session")
+def saved(trained, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("pipeline")
+    trained.to_disk(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def shipped():
+    return spacy.load("spacy_arglink")

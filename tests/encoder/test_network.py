@@ -1,0 +1,109 @@
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+from spacy.tokens import Doc
+
+from spacy_arglink import ArglinkError
+from spacy_arglink.encoder import precision
+from spacy_arglink.encoder.cache import FrozenCache
+from spacy_arglink.encoder.loading import EncoderSettings, fetch_encoder
+from spacy_arglink.words import Words
+
+from ..support import TEXT
+
+
+def fetch(folder, **changes):
+    settings = {"layers": None, "frozen_layers": 1, "adapter_rank": 4, "window": 24, **changes}
+    return fetch_encoder(EncoderSettings(str(folder), **settings)).eval()
+
+
+@pytest.fixture(scope="module")
+def network(encoder):
+    return fetch(encoder)
+
+
+def encode(network, doc):
+    return network(network.windower(Words(doc)), len(doc))
+
+
+@given(text=st.text(st.characters(codec="utf-8") | st.sampled_from(" .\n"), max_size=150))
+def test_windows_fit_and_give_every_word_a_piece(network, blank, text):
+    doc = blank(text)
+    windows = network.windower(Words(doc))
+    assert all(len(window.ids) <= 24 for window in windows)
+    covered = [int(token) for window in windows for token in window.tokens if token >= 0]
+    assert covered == sorted(covered)
+    assert set(covered) == {token.i for token in doc if not token.is_space}
+
+
+def test_windows_start_with_sentences(network, blank):
+    doc = blank("The ferry is blue. " * 20)
+    windows = network.windower(Words(doc))
+    assert len(windows) > 3
+    assert {doc[int(window.tokens[1])].text for window in windows} == {"The"}
+
+
+def test_a_giant_token_keeps_all_its_pieces(network, blank):
+    windows = network.windower(Words(blank("zq" * 2500 + " ends")))
+    ids = [int(i) for window in windows for i in window.ids]
+    assert network.windower.tokenizer.decode(ids, skip_special_tokens=True).count("q") == 2500
+
+
+def test_special_tokens_in_the_text_are_text(network, blank):
+    (window,) = network.windower(Words(Doc(blank.vocab, words=["(", "</s>", "(", "<pad>"])))
+    assert min(window.ids[1:-1]) > 3
+
+
+def test_spacing_changes_no_vector(network, blank):
+    doc = blank("Mira's boat (blue) isn't old.")
+    spaced = Doc(blank.vocab, words=[token.text for token in doc])
+    assert torch.equal(encode(network, doc), encode(network, spaced))
+
+
+def test_packed_windows_equal_the_hugging_face_forward_pass(network, blank):
+    doc = blank(TEXT * 2)
+    windows = network.windower(Words(doc))
+    states = torch.cat([network.transformer(torch.tensor(w.ids)[None])[0][0] for w in windows])
+    tokens = torch.cat([torch.tensor(window.tokens) for window in windows])
+    expected = torch.stack([states[tokens == i].mean(0) for i in range(len(doc))])
+    assert len(windows) > 1
+    torch.testing.assert_close(encode(network, doc), expected)
+
+
+def test_merging_adapters_keeps_the_output(encoder, blank):
+    network, doc = fetch(encoder), blank(TEXT)
+    untrained = encode(network, doc)
+    network.unfreeze()
+    for weights in network.parameters():
+        if weights.requires_grad:
+            torch.nn.init.normal_(weights, std=0.1)
+    adapted = encode(network.eval(), doc)
+    network.merge()
+    assert not torch.allclose(adapted, untrained, atol=1e-2)
+    torch.testing.assert_close(encode(network, doc), adapted)
+
+
+def test_the_cache_spares_the_frozen_layers_and_outlives_damage(encoder, blank, tmp_path):
+    network, doc, calls = fetch(encoder), blank(TEXT), []
+    network.cache = FrozenCache(tmp_path, network.fingerprint())
+    first = encode(network, doc)
+    network.transformer.embeddings.register_forward_hook(lambda *_: calls.append(1))
+    assert torch.equal(encode(network, doc), first)
+    assert not calls
+    next(tmp_path.rglob("*.npy")).write_bytes(b"")
+    torch.testing.assert_close(encode(network, doc), first, atol=1e-2, rtol=0)
+    assert len(calls) == 1
+    assert fetch(encoder, frozen_layers=2).fingerprint() != network.fingerprint()
+
+
+@pytest.mark.parametrize("setting", [{"layers": 3}, {"frozen_layers": 3}, {"window": 600}])
+def test_impossible_settings(encoder, setting):
+    with pytest.raises(ArglinkError, match=f"`{next(iter(setting))}` is"):
+        fetch(encoder, **setting)
+
+
+@pytest.mark.parametrize("found", [True, False])
+def test_bf16_follows_the_processor(monkeypatch, found):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": found})
+    assert [precision.use_bf16(name) for name in ("auto", "bf16", "fp32")] == [found, True, False]

@@ -1,0 +1,84 @@
+import pytest
+from spacy.tokens import Doc, Span
+
+from spacy_arglink import ArglinkError, Event
+from spacy_arglink.events import partial
+from spacy_arglink.words import Words
+
+from ..support import TEXT
+
+
+def found(doc):
+    return [(event.trigger.text, event.type, event.score is None) for event in doc._.events]
+
+
+def with_trigger(nlp, label):
+    doc = nlp.make_doc(TEXT)
+    doc.spans["triggers"] = [Span(doc, 6, 7, label)]
+    return doc
+
+
+def test_several_events_in_one_paragraph(trained):
+    doc = trained(f"{TEXT} A storm reached Oster. Two sailors died there.")
+    assert [event.trigger.text for event in doc._.events] == ["attacked", "died"]
+    assert [span.label_ for span in doc.spans["triggers"]] == [e.type for e in doc._.events]
+
+
+def test_it_writes_events_without_the_linker(trained):
+    (event,) = trained(TEXT, disable=["arg_linker"])._.events
+    assert (event.trigger.text, event.arguments) == ("attacked", [])
+
+
+@pytest.mark.parametrize(
+    ("label", "expected"), [("life.die.n/a", "life.die.n/a"), ("", "conflict.attack.n/a")]
+)
+def test_given_triggers_stay_and_are_typed_if_need_be(trained, label, expected):
+    doc = with_trigger(trained, label)
+    for _ in range(2):
+        assert found(trained(doc)) == [("attacked", expected, True)]
+
+
+def test_an_unknown_type_names_the_nearest(trained):
+    for disable in ([], ["event_trigger"]):
+        with pytest.raises(ArglinkError, match=r"'life.dye'.*The night.*are life\.die\.n/a"):
+            trained(with_trigger(trained, "life.dye"), disable=disable)
+
+
+def test_a_second_run_recomputes_predicted_triggers(trained, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(trained.get_pipe("event_trigger"), "threshold", 0.0)
+        noisy = trained(TEXT)
+        patch.setattr(trained.get_pipe("event_trigger"), "threshold", 1.0)
+        silent = trained("Two sailors died there.")
+    assert (len(noisy._.events) > 5, silent._.events) == (True, [])
+    assert found(trained(Doc.from_docs([noisy, silent]))) == [
+        ("attacked", "conflict.attack.n/a", False),
+        ("died", "life.die.n/a", False),
+    ]
+
+
+def test_a_second_run_after_merging_tokens(trained):
+    for doc, given in ((trained(TEXT), False), (with_trigger(trained, "life.die.n/a"), True)):
+        with doc.retokenize() as retokenizer:
+            retokenizer.merge(doc[0:3])
+        assert [(text, was_given) for text, _, was_given in found(trained(doc))] == [
+            ("attacked", given)
+        ]
+
+
+def test_a_group_that_the_user_changed_counts_as_given(trained):
+    doc = trained(TEXT)
+    doc.spans["triggers"] = []
+    assert trained(doc)._.events == []
+
+
+def test_unmarked_uses_weigh_less_only_under_partial_gold(trained, blank):
+    doc = blank("They attack. We attacked. You attack. I attack. All sleep.")
+    doc._.events = [Event(trigger=doc[1:2], type="conflict.attack.n/a")]
+    head = trained.get_pipe("event_trigger")
+    assert partial.unmarked_weights([doc], 3) == {}
+    assert head.prepare_gold(Words(doc), 0, doc)[0][1].weights.min() == 1
+    doc._.triggers_partial = True
+    assert partial.unmarked_weights([doc], 3) == {"attack": pytest.approx(partial.BALANCE / 3)}
+    weights = head.prepare_gold(Words(doc), 0, doc)[0][1].weights
+    assert weights[[1, 13], 0].tolist() == pytest.approx([1, partial.NEVER_MARKED])

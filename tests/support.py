@@ -1,0 +1,74 @@
+"""Tiny pipelines and the fixture corpora."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+import spacy
+from thinc.api import Adam, fix_random_seed
+
+from spacy_arglink import to_dict
+from spacy_arglink.formats.gum import read_gum
+from spacy_arglink.formats.rams import read_rams
+from spacy_arglink.training.corpus import make_example
+
+ROOT = Path(__file__).parent.parent
+CORPORA = ROOT / "tests/fixtures/corpora"
+ONTOLOGY = CORPORA / "rams/scorer/event_role_multiplicities.txt"
+LISTENER = {"@architectures": "spacy_arglink.Listener.v1"}
+HEADS = {
+    "event_trigger": {"width": 32},
+    "arg_linker": {"width": 32, "context_layers": 1, "set_layers": 1},
+    "discourse_rel": {"width": 16, "filters": 8},
+}
+TEXT = "The night was calm. Raiders attacked the old mill in Varn. Nobody saw them leave."
+
+
+def tiny_pipeline(encoder, heads=tuple(HEADS), tok2vec=LISTENER, **settings):
+    fix_random_seed(0)
+    nlp = spacy.blank("en")
+    if encoder is not None:
+        model = {"name": str(encoder), "frozen_layers": 1, "adapter_rank": 4, "window": 48}
+        nlp.add_pipe("arglink_transformer", config={"model": {**model, **settings}})
+    for name in heads:
+        nlp.add_pipe(name, config={"model": {**HEADS[name], "tok2vec": tok2vec}})
+    nlp.add_pipe("arglink_cleaner")
+    return nlp
+
+
+def event_gold(vocab):
+    return list(read_rams(CORPORA / "rams/data/train.jsonlines", vocab))
+
+
+def discourse_gold(vocab):
+    return list(read_gum(CORPORA / "gum", "train", vocab, Counter()))
+
+
+def examples(docs, given="triggers"):
+    return [make_example(doc, given) for doc in docs]
+
+
+def fit(nlp, steps, gold=None):
+    gold = gold or event_gold(nlp.vocab) + discourse_gold(nlp.vocab)
+    batch = examples(gold)
+    optimizer = nlp.initialize(lambda: batch, sgd=Adam(0.008))
+    for _ in range(steps):
+        nlp.update(batch, sgd=optimizer)
+    return nlp
+
+
+def links(event):
+    return sorted((argument.role, argument.span.text) for argument in event.arguments)
+
+
+def close_to(value):
+    """Nested data whose floats compare up to rounding."""
+    if isinstance(value, dict):
+        return {key: close_to(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [close_to(item) for item in value]
+    return pytest.approx(value, abs=1e-3) if isinstance(value, float) else value
+
+
+def assert_same(doc, expected):
+    assert to_dict(doc) == close_to(to_dict(expected))

@@ -1,0 +1,69 @@
+import random
+
+import pytest
+
+from spacy_arglink import ArglinkError
+from spacy_arglink.formats.docbin import write_docs
+from spacy_arglink.training import passages
+from spacy_arglink.training.corpus import create_corpus, make_example
+
+from ..support import discourse_gold, event_gold, links
+
+
+def all_links(docs):
+    return sorted((event.type, links(event)) for doc in docs for event in doc._.events or ())
+
+
+def all_relations(docs):
+    return {(r.arg1.text, r.arg2.text, r.kind) for doc in docs for r in doc._.discourse_relations}
+
+
+def test_what_each_setting_gives(blank):
+    gold = event_gold(blank.vocab)[2]
+    nothing, triggers, spans = (
+        make_example(gold, given).predicted for given in ("nothing", "triggers", "spans")
+    )
+    assert "triggers" not in nothing.spans and not nothing.has_annotation("SENT_START")
+    assert [span.text for span in triggers.spans["triggers"]] == ["bought"]
+    assert "candidates" not in triggers.spans
+    candidates = [(span.text, span.label_) for span in spans.spans["candidates"]]
+    assert candidates == [("Mira", ""), ("a boat", ""), ("Tomas", "")]
+    assert spans._.events is None
+
+
+def test_crops_move_the_trigger_and_keep_every_link(blank):
+    docs = event_gold(blank.vocab)
+    crops = [passages.crop(docs[0], [1, 1], random.Random(seed)) for seed in range(20)]
+    assert {(crop._.events[0].trigger.start, len(list(crop.sents))) for crop in crops} == {
+        (1, 1),
+        (1, 2),
+        (6, 2),
+        (6, 3),
+    }
+    assert all_links(passages.crop(doc, [1], random.Random(0)) for doc in docs) == all_links(docs)
+
+
+@pytest.mark.parametrize("max_words", [1, 12, 20])
+def test_splitting_loses_no_relation(blank, max_words):
+    docs = discourse_gold(blank.vocab)
+    parts = [part for doc in docs for part in passages.split(doc, max_words)]
+    assert len(parts) > len(docs)
+    assert all_relations(parts) == all_relations(docs)
+
+
+def test_joining_keeps_kinds_of_gold_apart_and_is_repeatable(blank, tmp_path):
+    docs = event_gold(blank.vocab) + discourse_gold(blank.vocab)
+    write_docs(docs, tmp_path / "a.spacy")
+    corpus = create_corpus(tmp_path / "a.spacy", join=4)
+    joined = [example.reference for example in corpus(blank)]
+    assert len(joined) < len(docs)
+    assert all_links(joined) == all_links(docs)
+    assert all((d._.events is None) != (d._.discourse_relations is None) for d in joined)
+    assert all(doc._.triggers_partial for doc in joined if doc._.events)
+    assert [example.text for example in corpus(blank)] == [doc.text for doc in joined]
+
+
+def test_a_corpus_without_gold_is_an_error(blank, tmp_path):
+    write_docs([blank("No gold.")], tmp_path / "a.spacy")
+    with pytest.raises(ArglinkError, match="a.spacy: no document has"):
+        list(create_corpus(tmp_path / "a.spacy")(blank))

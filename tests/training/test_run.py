@@ -1,0 +1,83 @@
+import shlex
+import shutil
+import subprocess
+import sys
+
+import pytest
+import spacy
+import srsly
+from safetensors.torch import load_file
+from spacy.cli._util import parse_config_overrides
+from spacy.cli.train import train as spacy_train
+
+from spacy_arglink import ArglinkError
+from spacy_arglink.pretrained.loader import load_model
+from spacy_arglink.training import run
+from spacy_arglink.training.convert import convert
+
+from ..support import CORPORA, ROOT, TEXT, assert_same
+
+CONFIG = ROOT / "configs/default.cfg"
+
+
+@pytest.fixture(scope="module")
+def overrides(encoder, tmp_path_factory):
+    corpus = tmp_path_factory.mktemp("corpus")
+    convert(CORPORA, corpus)
+    small = shlex.split(srsly.read_yaml(ROOT / "project.yml")["vars"]["smoke_overrides"])
+    return {
+        **parse_config_overrides(small),
+        **{f"paths.events_{s}": str(corpus / f"rams-{s}.spacy") for s in ("train", "dev")},
+        **{f"paths.discourse_{s}": str(corpus / f"gum-{s}.spacy") for s in ("train", "dev")},
+        "paths.encoder": str(encoder),
+        "paths.cache": str(corpus / "cache"),
+        "training.batcher.size": 40,
+        "training.max_steps": 12,
+        "training.eval_frequency": 4,
+    }
+
+
+def test_the_smoke_workflow(tmp_path):
+    for part in ("configs", "tests/fixtures"):
+        shutil.copytree(ROOT / part, tmp_path / part)
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    command = [sys.executable, "-m", "spacy", "project", "run", "smoke"]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    assert "step 30/30" in result.stdout
+    assert "Links: span and role" in result.stdout
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(tmp_path)
+        exported = load_model("work/smoke/export")(TEXT)
+    shutil.rmtree(tmp_path / "work/smoke/encoder")
+    assert_same(spacy.load(tmp_path / "work/smoke/pipeline")(TEXT), exported)
+
+
+def test_a_killed_run_ends_where_an_unbroken_one_does(overrides, tmp_path, monkeypatch, capsys):
+    def train(folder, **changes):
+        run.train(spacy.util.load_config(CONFIG, overrides | changes), tmp_path / folder)
+
+    def save_and_die(path, nlp, optimizer, progress, save=run.save_checkpoint):
+        if progress.step == 8:
+            raise KeyboardInterrupt
+        save(path, nlp, optimizer, progress)
+
+    train("unbroken")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(run, "save_checkpoint", save_and_die)
+        train("killed")
+    train("killed")
+    assert "Resuming after step 4 of 12" in capsys.readouterr().out
+    for file in ("checkpoint.safetensors", "weights.safetensors"):
+        ours, theirs = (load_file(tmp_path / folder / file) for folder in ("killed", "unbroken"))
+        assert ours.keys() == theirs.keys()
+        assert all(ours[key].allclose(theirs[key], atol=1e-4) for key in ours)
+    with pytest.raises(ArglinkError, match="another config or other data"):
+        train("killed", **{"training.dropout": 0.3})
+
+
+def test_plain_spacy_train_takes_the_config_too(overrides, tmp_path):
+    spacy_train(CONFIG, tmp_path, overrides=overrides)
+    nlp = spacy.load(tmp_path / "model-best")
+    assert len(nlp(TEXT)._.discourse_relations) == 2
+    assert "link_f" in nlp.meta["performance"]
