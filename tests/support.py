@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 import spacy
+from spacy.tokens import Doc
 from thinc.api import Adam, fix_random_seed
 
 from spacy_arglink import to_dict
@@ -49,7 +50,9 @@ def examples(docs, given="triggers"):
 
 
 def fit(nlp, steps, gold=None):
-    gold = gold or event_gold(nlp.vocab) + discourse_gold(nlp.vocab)
+    if gold is None:
+        events = event_gold(nlp.vocab)
+        gold = [*events, Doc.from_docs(events[:2]), *discourse_gold(nlp.vocab)]
     batch = examples(gold)
     optimizer = nlp.initialize(lambda: batch, sgd=Adam(0.008))
     for _ in range(steps):

@@ -70,7 +70,6 @@ class Corpus:
     crop: Sequence[float]
     max_words: int
     join: int
-    repeat: int
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if self.path is None:
@@ -87,7 +86,7 @@ class Corpus:
         if self.join > 1:
             rng.shuffle(docs)
             docs = list(_join_at_random(docs, self.join, rng))
-        for doc in docs * self.repeat:
+        for doc in docs:
             yield make_example(doc, self.given)
 
 
@@ -107,10 +106,9 @@ def create_corpus(
     crop: Sequence[float] = (),
     max_words: int = 0,
     join: int = 1,
-    repeat: int = 1,
 ) -> Reader:
     """`spacy_arglink.Corpus.v1`; docs/training.md describes the settings."""
-    return Corpus(None if path is None else Path(path), given, limit, crop, max_words, join, repeat)
+    return Corpus(None if path is None else Path(path), given, limit, crop, max_words, join)
 
 
 def create_mix(*corpora: Reader) -> Reader:

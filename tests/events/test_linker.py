@@ -49,10 +49,10 @@ def test_noun_chunks_as_candidates(saved):
     nlp = load(saved, candidates="noun_chunks")
     doc = Doc(
         nlp.vocab,
-        words=["Raiders", "attacked", "the", "old", "mill", "in", "Varn", "."],
-        pos=["NOUN", "VERB", "DET", "ADJ", "NOUN", "ADP", "PROPN", "PUNCT"],
-        deps=["nsubj", "ROOT", "det", "amod", "dobj", "prep", "pobj", "punct"],
-        heads=[1, 1, 4, 4, 1, 1, 5, 1],
+        words=[token.text for token in nlp.make_doc(TEXT)][:13],
+        pos="DET NOUN AUX ADJ PUNCT NOUN VERB DET ADJ NOUN ADP PROPN PUNCT".split(),
+        deps="det nsubj ROOT acomp punct nsubj ROOT det amod dobj prep pobj punct".split(),
+        heads=[1, 2, 2, 2, 2, 6, 6, 9, 9, 6, 6, 10, 6],
     )
     assert links(nlp(doc)._.events[0]) == ATTACK
     with pytest.raises(ArglinkError, match="tagger and parser"):

@@ -49,7 +49,7 @@ def test_a_second_run_recomputes_predicted_triggers(trained, monkeypatch):
         patch.setattr(trained.get_pipe("event_trigger"), "threshold", 0.0)
         noisy = trained(TEXT)
         patch.setattr(trained.get_pipe("event_trigger"), "threshold", 1.0)
-        silent = trained("Two sailors died there.")
+        silent = trained("A storm reached Oster. Two sailors died there.")
     assert (len(noisy._.events) > 5, silent._.events) == (True, [])
     assert found(trained(Doc.from_docs([noisy, silent]))) == [
         ("attacked", "conflict.attack.n/a", False),
