@@ -8,7 +8,7 @@ vars:
   corpora: ""
   rams_url: https://nlp.jhu.edu/rams/RAMS_1.0c.tar.gz
   gum_url: https://github.com/amir-zeldes/gum/archive/72ce5ac14978a324c2fd18d49484e65292cbe316.tar.gz
-  # A name on Hugging Face, or a local folder.
+  # A name on Hugging Face, or a folder. For a local copy of this one, set SPACY_ARGLINK_ENCODER.
   encoder: FacebookAI/roberta-base
   config: configs/default.cfg
   # More config overrides, such as "--training.max_steps 500".

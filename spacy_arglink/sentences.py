@@ -13,6 +13,9 @@ _TERMINALS = frozenset(Sentencizer.default_punct_chars)
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r|\u2029")
 _INITIALISM = re.compile(r"(?:[^\W\d]\.){2,}")
 _STRAIGHT_QUOTES = ('"', "'")
+# Abbreviations that spaCy's tokenizer parts from their full stop.
+_TITLES = re.compile(r"Amb|Atty|Brig|Capt|Cmdr|Col|Cpl|Det|Fr|Hon|Insp|Lt|Maj|Pvt|Sgt|Spc|Supt")
+_BEFORE_NUMBERS = re.compile(r"art|fig|no|nos|pp|sec|vol", re.IGNORECASE)
 
 
 def has_sentences(doc: Doc) -> bool:
@@ -33,7 +36,7 @@ def ensure_sentences(doc: Doc) -> None:
     if len(doc) and not has_sentences(doc):
         flags = numpy.full(len(doc), -1, dtype="int64")
         flags[_split(doc)] = 1
-        doc.from_array([SENT_START], flags.astype("uint64"))
+        doc.from_array([SENT_START], flags.astype("uint64"))  # type: ignore[arg-type]
 
 
 def _split(doc: Doc) -> list[int]:
@@ -45,18 +48,18 @@ def _split(doc: Doc) -> list[int]:
         if token.is_space:
             blank_line = blank_line or bool(_BLANK_LINE.search(token.text))
             continue
-        is_terminal = set(token.text) <= _TERMINALS
+        is_terminal = set(token.text) <= _TERMINALS and not _abbreviates(token)
         if previous is not None:
             if blank_line:
                 opens, in_quote = True, False
             elif terminal:
+                # '"Why?" she asked' and 'well ... maybe' go on.
+                quoted = terminal != "." and previous.text != terminal
                 opens = not (
                     is_terminal
                     or _closes(token, previous, in_quote)
                     or token.text in (",", ";", ":")
-                    # '"Why?" she asked' and 'well ... maybe' go on.
-                    or (token.is_lower and terminal != "." and not terminal.startswith("。"))
-                    and (terminal.startswith("..") or previous.text != terminal)
+                    or (token.is_lower and (quoted or terminal.startswith("..")))
                 )
             else:
                 # The full stop of "U.S." ends the sentence too, before "The" but not "Army".
@@ -75,6 +78,16 @@ def _split(doc: Doc) -> list[int]:
             in_quote = not in_quote
         previous, blank_line = token, False
     return starts
+
+
+def _abbreviates(token: Token) -> bool:
+    """Whether this is the full stop of "Lt. Moss" or "No. 10"."""
+    if token.text != "." or not 0 < token.i < len(token.doc) - 1:
+        return False
+    before, after = token.nbor(-1).text, token.nbor(1).text
+    return bool(
+        _TITLES.fullmatch(before) or (after[0].isdigit() and _BEFORE_NUMBERS.fullmatch(before))
+    )
 
 
 def _closes(token: Token, previous: Token, in_quote: bool) -> bool:

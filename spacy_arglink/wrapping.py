@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from thinc.api import Model, Optimizer, get_torch_default_device, set_dropout_rate
 from torch import nn
+
+
+@dataclass(frozen=True)
+class Rate:
+    """A wrapper's share of the learning rate. A bare float would be saved, and beat the config."""
+
+    scale: float = 1.0
 
 
 def wrapped(wrapper: Model) -> Any:
@@ -29,7 +37,7 @@ def set_dropout(model: Model, rate: float) -> None:
 
 
 def apply_gradients(model: Model, optimizer: Optimizer) -> None:
-    """`Model.finish_update`, with each wrapper's `lr_scale`.
+    """`Model.finish_update`, with each wrapper's `Rate`.
 
     Gradients end as None, not zero: on a batch without gold for a module, Adam's momentum
     would otherwise keep moving it.
@@ -40,6 +48,7 @@ def apply_gradients(model: Model, optimizer: Optimizer) -> None:
                 weights, _ = optimizer((node.id, name), node.get_param(name), node.get_grad(name))
                 node.set_param(name, weights)
         if node.shims and wrapped(node) is not None:
-            node.shims[0].finish_update(partial(optimizer, lr_scale=node.attrs.get("lr_scale", 1)))
+            scale = node.attrs.get("rate", Rate()).scale
+            node.shims[0].finish_update(partial(optimizer, lr_scale=scale))
             if isinstance(wrapped(node), nn.Module):
                 wrapped(node).zero_grad(set_to_none=True)

@@ -14,6 +14,7 @@ from spacy_arglink.sentences import ensure_sentences
         ["“Stop!”", "They stopped."],
         ["Mr. Lind joined the U.S. Army in the U.S.", "The pay was $3.50 a day."],
         ["Well... maybe not."],
+        ["Lt. Col. Moss left No. 10 at noon.", "He said no.", "We left."],
         ["  \n\nIt starts late.\n\n", "It ends.\n"],
         ['He said " go . "', '" No , " I said .'],
     ],

@@ -18,9 +18,27 @@ RELATIONS = "arglink_relations"
 
 
 def install_extensions() -> None:
-    Doc.set_extension("events", getter=get_events, setter=set_events, force=True)
-    Doc.set_extension("triggers_partial", getter=get_partial, setter=set_partial, force=True)
-    Doc.set_extension("discourse_relations", getter=get_relations, setter=set_relations, force=True)
+    """Every `spacy.blank()` comes here, so an extension that other code set is left alone."""
+    for name, (getter, setter) in _accessors().items():
+        if not Doc.has_extension(name):
+            Doc.set_extension(name, getter=getter, setter=setter)
+
+
+def foreign_extensions() -> list[str]:
+    """Those of our names that other code has taken."""
+    return [
+        name
+        for name, (getter, _) in _accessors().items()
+        if Doc.has_extension(name) and Doc.get_extension(name)[2] is not getter
+    ]
+
+
+def _accessors() -> dict[str, tuple[Any, Any]]:
+    return {
+        "events": (get_events, set_events),
+        "triggers_partial": (get_partial, set_partial),
+        "discourse_relations": (get_relations, set_relations),
+    }
 
 
 def get_partial(doc: Doc) -> bool:

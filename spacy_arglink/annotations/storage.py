@@ -25,11 +25,12 @@ class Shelf:
 
     def __init__(self, doc: Doc, name: str) -> None:
         self.doc = doc
+        self.data: dict[Any, Any] = doc.user_data
         self.name = name
         self.header_name = f"{name}_header"
 
     def headers(self) -> list[Record]:
-        """What was written with the records: none if nothing was, several after `from_docs`."""
+        """The version marks: none if nothing was, several after `from_docs`."""
         headers = [value for _, value in self._entries(self.header_name)]
         for header in headers:
             if header["version"] > VERSION:
@@ -43,16 +44,16 @@ class Shelf:
         """Each anchor's character offsets with its records, in text order."""
         return sorted(self._entries(self.name), key=lambda entry: entry[0])
 
-    def write(self, records: dict[Offsets, list[Record]], **header: Any) -> None:
+    def write(self, records: dict[Offsets, list[Record]]) -> None:
         self.clear()
-        self.doc.user_data["._.", self.header_name, 0, 0] = {"version": VERSION, **header}
+        self.data["._.", self.header_name, 0, 0] = {"version": VERSION}
         for (start, end), values in records.items():
-            self.doc.user_data["._.", self.name, start, end] = values
+            self.data["._.", self.name, start, end] = values
 
     def clear(self) -> None:
         for name in (self.name, self.header_name):
             for (start, end), _ in list(self._entries(name)):
-                del self.doc.user_data["._.", name, start, end]
+                del self.data["._.", name, start, end]
 
     def pack(self, span: Span, origin: int) -> StoredSpan:
         if not isinstance(span, Span):
@@ -87,7 +88,7 @@ class Shelf:
         return [span for part in stored if (span := self.unpack(part, origin)) is not None]
 
     def _entries(self, name: str) -> Iterator[tuple[Offsets, Any]]:
-        for key, value in self.doc.user_data.items():
+        for key, value in self.data.items():
             if isinstance(key, tuple) and key[:2] == ("._.", name):
                 yield (key[2], key[3]), value
 

@@ -67,7 +67,8 @@ def evaluate(
         raise ArglinkError(f"{predictions}: this is the gold, and would be overwritten.")
     nlp = load_model(model)
     gold = read_gold(data, nlp)
-    gold = [passages.join(gold[i : i + join]) for i in range(0, len(gold), join)]
+    if join > 1:
+        gold = list(passages.join(gold, lambda: join))
     examples = evaluation.predict(nlp, gold, settings)
     scores = {setting: evaluation.score(nlp, examples[setting]) for setting in settings}
     if predictions is not None:
@@ -90,7 +91,7 @@ def _tables(scores: dict[str, Any]) -> str:
     ]
     if rows:
         text += table(
-            rows, header=["", "P", "R", "F1"], divider=True, aligns=list("lrrr"), max_col=50
+            rows, header=["", "P", "R", "F1"], divider=True, aligns=("l", "r", "r", "r"), max_col=50
         )
     if "events_per_100_words" in scores:
         text += f"Events per 100 words: {scores['events_per_100_words']:.2f}\n"

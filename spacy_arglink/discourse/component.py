@@ -18,7 +18,7 @@ from ..heads.model import head_model
 from ..heads.pipe import Head, Scorer, references
 from ..words import Words, describe
 from .network import Pair, RelationNetwork, RelationScores
-from .senses import LEVELS, agreeing, leaves
+from .senses import LEVELS, agreeing, best_sense, leaves
 
 #: A connective gives most of a sense away, so the relations without one count for more.
 _SENSE_WEIGHTS = {"Implicit": 1.0, "Explicit": 0.4, "AltLex": 0.4}
@@ -114,7 +114,7 @@ class DiscourseRel(Head):
             kinds = _distribution(self.kinds, scores.kinds)
             senses = _distribution(self.labels, scores.senses)
             kind = max(kinds, key=kinds.__getitem__)
-            sense = max(senses, key=senses.__getitem__) if kind in KINDS_WITH_SENSE else None
+            sense = best_sense(senses) if kind in KINDS_WITH_SENSE else None
             relations.append(
                 DiscourseRelation(
                     arg1=words.span(arg1),

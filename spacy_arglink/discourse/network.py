@@ -10,9 +10,9 @@ import torch
 from torch import Tensor, nn
 
 from ..heads.network import Network, feed_forward, in_batches, pad_rows, projection
+from ..words import Extent
 from .layers import Aggregation, BilateralMatching, GatedFusion
 
-Extent = tuple[int, int]
 Pair = tuple[Extent, Extent]  # in rows of the vectors
 
 _BATCH_WORDS = 768

@@ -12,7 +12,7 @@ from spacy.training import Example
 
 from ..annotations import KINDS, DiscourseRelation, sense_at
 from ..annotations.storage import Offsets, offsets
-from .senses import LEVELS, agreeing
+from .senses import LEVELS, agreeing, best_sense
 
 Match = tuple[DiscourseRelation, DiscourseRelation | None]  # gold, and the prediction for its pair
 
@@ -20,7 +20,7 @@ Match = tuple[DiscourseRelation, DiscourseRelation | None]  # gold, and the pred
 def score_relations(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
     """A gold pair without a prediction is wrong, and any of its gold senses is right.
 
-    The sense at a level is the best of `sense_scores(level)`, whatever kind was predicted.
+    The sense is chosen as `rel.sense` is, also where the predicted kind has none.
     """
     matches: list[Match] = []
     for example in examples:
@@ -70,7 +70,8 @@ def _labels(gold: DiscourseRelation, ours: DiscourseRelation | None, level: int)
     """The gold and the predicted label. Of several gold senses, the one that was predicted."""
     guess = ""
     if ours is not None:
-        guess = next(iter(ours.sense_scores(level)), sense_at(ours.sense or "", level))
+        scores = ours.sense_distribution
+        guess = sense_at(best_sense(scores) if scores else ours.sense or "", level)
     (right,) = agreeing([guess], gold.accepted_senses, level)
     return guess if right else sense_at(gold.accepted_senses[0], level), guess
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..annotations import sense_at
 
@@ -19,3 +20,11 @@ def agreeing(labels: Sequence[str], senses: Iterable[str], level: int) -> list[b
     """For each label, whether it is right at this level for gold with these senses."""
     wanted = tuple(f"{sense_at(sense, level)}." for sense in senses)
     return [f"{label}.".startswith(wanted) for label in labels]
+
+
+def best_sense(distribution: Mapping[str, float]) -> str:
+    """The likeliest leaf under the likeliest level-2 sense, which its leaves' sum decides."""
+    totals: Counter[str] = Counter()
+    for sense, probability in distribution.items():
+        totals.update({sense_at(sense, 2): probability})
+    return max(distribution, key=lambda sense: (totals[sense_at(sense, 2)], distribution[sense]))

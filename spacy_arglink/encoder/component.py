@@ -65,6 +65,7 @@ def _spent(_: Any) -> None:
 class ArglinkTransformer(Transformer):
     """Encodes each document once for all the heads that listen to it."""
 
+    model: Model
     _step: SharedStep | None = None
 
     def find_listeners(self, component: Any) -> None:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import safetensors.torch
@@ -21,6 +22,7 @@ from .network import Encoder
 from .windows import Windower
 
 ENCODER_VARIABLE = "SPACY_ARGLINK_ENCODER"
+DEFAULT_ENCODER = "FacebookAI/roberta-base"
 MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")
 
 
@@ -33,8 +35,14 @@ class EncoderSettings:
     window: int
 
 
+def locate(name: str) -> str:
+    """Where to load an encoder from. Configs keep the public name when a local copy stands in."""
+    return (name == DEFAULT_ENCODER and os.environ.get(ENCODER_VARIABLE)) or name
+
+
 def fetch_encoder(settings: EncoderSettings) -> Encoder:
     """The public encoder, before any training."""
+    settings = replace(settings, name=locate(settings.name))
     with _quiet():
         try:
             try:
@@ -48,10 +56,9 @@ def fetch_encoder(settings: EncoderSettings) -> Encoder:
             cause = str(error).strip().split("\n")[0]
             raise EncoderUnavailable(
                 f"Cannot load the encoder {settings.name!r}: {cause}\n"
-                "To use a local copy, download the model's files on a machine that can "
-                "(hf download FacebookAI/roberta-base --local-dir FOLDER, for the shipped "
-                f"pipeline) and set the environment variable {ENCODER_VARIABLE}=FOLDER. "
-                "In a training config, set paths.encoder to the folder."
+                f"To use a local copy of {DEFAULT_ENCODER}, fetch it on another machine (hf "
+                f"download {DEFAULT_ENCODER} --local-dir FOLDER) and set the environment variable "
+                f"{ENCODER_VARIABLE}=FOLDER. For another encoder, give its folder as the name."
             ) from error
     return _assemble(transformer, tokenizer.backend_tokenizer, tokenizer.unk_token_id, settings)
 

@@ -14,8 +14,14 @@ from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..words import Words
-from ..wrapping import set_wrapped, wrapped
-from .loading import EncoderSettings, encoder_from_bytes, encoder_to_bytes, fetch_encoder
+from ..wrapping import Rate, set_wrapped, wrapped
+from .loading import (
+    DEFAULT_ENCODER,
+    EncoderSettings,
+    encoder_from_bytes,
+    encoder_to_bytes,
+    fetch_encoder,
+)
 from .network import Encoder
 from .precision import use_bf16
 from .windows import Window
@@ -26,7 +32,7 @@ _loaded: WeakValueDictionary[bytes, Encoder] = WeakValueDictionary()
 
 
 def create_encoder(
-    name: str = "FacebookAI/roberta-base",
+    name: str = DEFAULT_ENCODER,
     layers: int | None = None,
     frozen_layers: int = 8,
     adapter_rank: int = 32,
@@ -88,7 +94,7 @@ def _layer(
     )
     layer.name = "arglink_encoder"
     layer.init = _initialize
-    layer.attrs.update(load=load, lr_scale=lr_scale, private_encoder=private)
+    layer.attrs.update(load=load, rate=Rate(lr_scale), private_encoder=private)
     return layer
 
 

@@ -32,6 +32,10 @@ class Encoder(nn.Module):
     ) -> None:
         super().__init__()
         self.transformer = transformer.requires_grad_(False)
+        # Off until training sets it: another thread's `predict` may switch to train mode.
+        for module in self.modules():
+            if isinstance(module, nn.Dropout):
+                module.p = 0.0
         self.windower = windower
         self.frozen_layers = frozen_layers
         self.adapter_rank = adapter_rank

@@ -12,10 +12,9 @@ import torch
 from torch import Tensor, nn
 
 from ..heads.network import Network, feed_forward, in_batches, pad_rows, projection
+from ..words import Extent
 from .hierarchy import TypeEmbedding
 from .span_layers import MASKED, DistanceEmbedding, Proposer, SpanEncoder, TransformerStack, covers
-
-Extent = tuple[int, int]
 
 _BATCH_WORDS = 768
 

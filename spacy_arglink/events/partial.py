@@ -24,7 +24,7 @@ NEVER_MARKED, LEAST = 0.3, 0.005
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|e|s)$")
 
 
-def phrases(texts: Sequence[str], max_width: int) -> list[list[str]]:
+def _phrases(texts: Sequence[str], max_width: int) -> list[list[str]]:
     """For each word, the keys of the spans that start there. Inflections share a key."""
     stems = [_ENDING.sub("", text.lower()) for text in texts]
     return [
@@ -33,19 +33,37 @@ def phrases(texts: Sequence[str], max_width: int) -> list[list[str]]:
     ]
 
 
-def unmarked_weights(docs: Iterable[Doc], max_width: int) -> dict[str, float]:
-    """The weight of an unmarked use of each phrase that is marked somewhere."""
-    marked: Counter[str] = Counter()
-    uses: Counter[str] = Counter()
-    for doc in docs:
-        if doc._.triggers_partial:
-            words = Words(doc)
-            keys = phrases(words.texts, max_width)
-            uses.update(key for row in keys for key in row)
-            for start, end in {words.extent(event.trigger) for event in doc._.events or ()}:
+class UnmarkedWeights:
+    """Counts how often each phrase is used and marked.
+
+    A head that was loaded and not initialized has no corpus to count, so it counts as it trains.
+    """
+
+    def __init__(self) -> None:
+        self.marked: Counter[str] = Counter()
+        self.uses: Counter[str] = Counter()
+        self.complete = False
+
+    @classmethod
+    def of_corpus(cls, docs: Iterable[Doc], max_width: int) -> UnmarkedWeights:
+        weights = cls()
+        for doc in docs:
+            if doc._.triggers_partial:
+                weights.weigh(Words(doc), doc, max_width)
+        weights.complete = True
+        return weights
+
+    def weigh(self, words: Words, gold: Doc, max_width: int) -> list[list[float]]:
+        """(words, max_width): each span's weight as a negative."""
+        keys = _phrases(words.texts, max_width)
+        if not self.complete:
+            self.uses.update(key for row in keys for key in row)
+            for start, end in {words.extent(event.trigger) for event in gold._.events or ()}:
                 if end - start <= max_width:
-                    marked[keys[start][end - start - 1]] += 1
-    return {
-        key: min(max(BALANCE * count / max(uses[key] - count, 1), LEAST), NEVER_MARKED)
-        for key, count in marked.items()
-    }
+                    self.marked[keys[start][end - start - 1]] += 1
+        return [[*map(self._weight, row), *[0.0] * (max_width - len(row))] for row in keys]
+
+    def _weight(self, key: str) -> float:
+        if not (marked := self.marked[key]):
+            return NEVER_MARKED
+        return min(max(BALANCE * marked / max(self.uses[key] - marked, 1), LEAST), NEVER_MARKED)

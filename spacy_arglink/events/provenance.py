@@ -23,8 +23,11 @@ def record_predicted(doc: Doc, key: str, triggers: list[tuple[Span, float]] | No
     )
 
 
-def predicted_scores(doc: Doc, key: str) -> list[float] | None:
-    """The scores of `doc.spans[key]`, or None if the user gave or has changed that group."""
+def predicted_scores(doc: Doc, key: str) -> list[float | None] | None:
+    """A score for each span of `doc.spans[key]`, with None for one that the user added.
+
+    None for the whole group if the user gave it, or has removed a predicted trigger from it.
+    """
     shelf = _shelf(doc, key)
     if key not in doc.spans or not shelf.headers():
         return None
@@ -34,7 +37,7 @@ def predicted_scores(doc: Doc, key: str) -> list[float] | None:
         if shelf.unpack(record["span"], anchor[0]) is not None
     }
     present = [(*offsets(span), span.label_) for span in doc.spans[key]]
-    return [recorded[trigger] for trigger in present] if set(present) == set(recorded) else None
+    return [recorded.get(trigger) for trigger in present] if set(recorded) <= set(present) else None
 
 
 def _shelf(doc: Doc, key: str) -> Shelf:

@@ -17,8 +17,8 @@ from ..annotations import Event
 from ..heads.model import get_network, head_model
 from ..heads.pipe import Head, Scorer, check_threshold, references
 from ..words import Extent, Words, describe
-from . import partial
 from .ontology import Multiplicities, Ontology, load_ontology
+from .partial import UnmarkedWeights
 from .provenance import predicted_scores, record_predicted
 from .trigger_network import Passage, TriggerNetwork, TriggerScores
 
@@ -32,8 +32,8 @@ class TriggerTarget:
 
 @dataclass(frozen=True)
 class Triggers:
-    spans: list[Span]
-    scores: list[float] | None  # None if the spans were given
+    scored: list[tuple[Span, float | None]]  # a given trigger has no score
+    searched: bool  # false if the whole group was given
 
 
 def create_trigger_model(tok2vec: Model, width: int = 256, max_width: int = 3) -> Model:
@@ -57,7 +57,7 @@ class EventTrigger(Head):
         super().__init__(vocab, model, name, scorer=scorer)
         self.triggers_key = triggers_key
         self.threshold = check_threshold(threshold, "threshold")
-        self._unmarked_weights: dict[str, float] = {}
+        self._unmarked = UnmarkedWeights()
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -78,43 +78,44 @@ class EventTrigger(Head):
         docs = list(references(get_examples))
         types = load_ontology(ontology, docs)
         self.build({"ontology": types.multiplicities}, ancestry=types.ancestry())
-        self._unmarked_weights = partial.unmarked_weights(docs, get_network(self.model).max_width)
+        self._unmarked = UnmarkedWeights.of_corpus(docs, get_network(self.model).max_width)
 
     def prepare(self, words: Words, offset: int) -> list[Passage]:
-        given = self._given(words.doc)
-        if given is not None and all(span.label_ for span in given):
-            return []
-        return [Passage(offset, words.sentence.tolist())] if len(words) else []
+        given, search = self._given(words.doc)
+        needed = search or not all(span.label_ for span in given)
+        return [Passage(offset, words.sentence.tolist())] if needed and len(words) else []
 
     def decode(self, words: Words, items: list[Passage], results: list[TriggerScores]) -> Triggers:
-        labels = self.labels
+        labels, ontology = self.labels, self.ontology
 
         def typed(extent: Extent) -> Span:
             return words.span(extent, labels[int(results[0].types(*extent).argmax())])
 
-        if (given := self._given(words.doc)) is not None:
-            ontology, spans = self.ontology, []
-            for span in given:
-                extent = words.extent(span)
-                if span.label_:
-                    ontology.type_id(span.label_, f"in {describe(words.doc)}")
-                spans.append(words.span(extent, span.label_) if span.label_ else typed(extent))
-                spans[-1].id, spans[-1].kb_id = span.id, span.kb_id
-            return Triggers(spans, None)
-        found = _best_apart(results[0].spans, self.threshold) if results else []
-        return Triggers([typed(extent) for extent, _ in found], [score for _, score in found])
+        given, search = self._given(words.doc)
+        scored: list[tuple[Span, float | None]] = []
+        taken: set[int] = set()
+        for span in given:
+            extent = words.extent(span)
+            if span.label_:
+                ontology.type_id(span.label_, f"in {describe(words.doc)}")
+            trigger = words.span(extent, span.label_) if span.label_ else typed(extent)
+            trigger.id, trigger.kb_id = span.id, span.kb_id
+            scored.append((trigger, None))
+            taken.update(range(*extent))
+        if search and results:
+            found = _best_apart(results[0].spans, self.threshold, taken)
+            scored += [(typed(extent), score) for extent, score in found]
+            scored.sort(key=lambda entry: entry[0].start)
+        return Triggers(scored, search)
 
     def annotate(self, doc: Doc, prediction: Triggers) -> None:
-        spans, scores = prediction.spans, prediction.scores
-        attrs = doc.spans[self.triggers_key].attrs if self.triggers_key in doc.spans else {}
-        doc.spans[self.triggers_key] = spans
-        doc.spans[self.triggers_key].attrs.update(attrs)
-        scored = None if scores is None else list(zip(spans, scores, strict=True))
-        record_predicted(doc, self.triggers_key, scored)
-        doc._.events = [
-            Event(trigger=span, type=span.label_, score=None if scores is None else scores[i])
-            for i, span in enumerate(spans)
-        ]
+        key, scored = self.triggers_key, prediction.scored
+        attrs = doc.spans[key].attrs if key in doc.spans else {}
+        doc.spans[key] = [span for span, _ in scored]
+        doc.spans[key].attrs.update(attrs)
+        predicted = [(span, score) for span, score in scored if score is not None]
+        record_predicted(doc, key, predicted if prediction.searched else None)
+        doc._.events = [Event(trigger=span, type=span.label_, score=s) for span, s in scored]
 
     def prepare_gold(
         self, words: Words, offset: int, reference: Doc
@@ -125,13 +126,7 @@ class EventTrigger(Head):
         max_width = get_network(self.model).max_width
         marked, weights = torch.zeros(len(words), max_width), torch.ones(len(words), max_width)
         if reference._.triggers_partial:
-            weights = torch.tensor(
-                [
-                    [self._unmarked_weights.get(key, partial.NEVER_MARKED) for key in keys]
-                    + [0.0] * (max_width - len(keys))
-                    for keys in partial.phrases(words.texts, max_width)
-                ]
-            )
+            weights = torch.tensor(self._unmarked.weigh(words, reference, max_width))
         ontology, place, types = self.ontology, f"in the gold of {describe(reference)}", []
         for event in events:
             start, end = words.extent(event.trigger)
@@ -162,23 +157,24 @@ class EventTrigger(Head):
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
         return super().score(examples, triggers_key=self.triggers_key, **options)
 
-    def _given(self, doc: Doc) -> list[Span] | None:
-        """The user's triggers. Those of an earlier run do not count."""
-        key = self.triggers_key
-        if key not in doc.spans or predicted_scores(doc, key) is not None:
-            return None
-        return list(doc.spans[key])
+    def _given(self, doc: Doc) -> tuple[list[Span], bool]:
+        """The user's triggers, without those of an earlier run, and whether to look for more."""
+        if self.triggers_key not in doc.spans:
+            return [], True
+        spans, scores = list(doc.spans[self.triggers_key]), predicted_scores(doc, self.triggers_key)
+        if scores is None:
+            return spans, False
+        return [span for span, score in zip(spans, scores, strict=True) if score is None], True
 
 
-def _best_apart(logits: Tensor, threshold: float) -> list[tuple[Extent, float]]:
-    """The spans that reach the threshold, in text order. Of two that overlap, the better."""
+def _best_apart(logits: Tensor, threshold: float, taken: set[int]) -> list[tuple[Extent, float]]:
+    """The spans that reach the threshold, off the taken words. Of two that overlap, the better."""
     scores = logits.sigmoid()
     passing = ((scores >= threshold) & logits.isfinite()).nonzero().tolist()
     ranked = sorted((-scores[start, extra].item(), start, extra) for start, extra in passing)
-    taken: set[int] = set()
     found = []
     for negated, start, extra in ranked:
         if taken.isdisjoint(covered := range(start, start + extra + 1)):
             taken.update(covered)
             found.append(((start, covered.stop), -negated))
-    return sorted(found)
+    return found

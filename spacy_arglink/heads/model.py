@@ -109,7 +109,7 @@ def _convert_inputs(model: Model, inputs: Any, is_train: bool) -> tuple[ArgsKwar
     array, items = inputs
     device = next(wrapped(model).parameters()).device
     vectors = xp2torch(array, requires_grad=is_train, device=device)
-    return ArgsKwargs(args=(vectors, items), kwargs={}), lambda _: torch2xp(vectors.grad)
+    return ArgsKwargs(args=(vectors, items), kwargs={}), lambda d: torch2xp(d.args[0])
 
 
 def _convert_outputs(model: Model, exchange: Any, is_train: bool) -> tuple[Any, Callable]:

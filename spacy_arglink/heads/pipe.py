@@ -14,6 +14,7 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
+from ..annotations.extensions import foreign_extensions, install_extensions
 from ..encoder.model import get_encoder, is_private, make_trainable
 from ..errors import ArglinkError
 from ..pretrained.weights import shipped_weights
@@ -32,6 +33,12 @@ class Head(TrainablePipe):
     factory: ClassVar[str]
 
     def __init__(self, vocab: Vocab, model: Model, name: str, *, scorer: Scorer | None) -> None:
+        if taken := foreign_extensions():
+            raise ArglinkError(
+                f"Other code has registered doc._.{taken[0]}, where {name!r} writes its results. "
+                "Give that extension another name."
+            )
+        install_extensions()
         self.vocab = vocab
         self.model = model
         self.name = name
@@ -98,7 +105,11 @@ class Head(TrainablePipe):
         )
         items = [item for group in prepared for item, _ in group]
         targets = [target for group in prepared for _, target in group]
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
         if is_private(tok2vec := self.model.get_ref("tok2vec")):
+            if not items:  # nobody waits for this encoder's gradient
+                return losses
             make_trainable(tok2vec)
         set_dropout(self.model, drop)
         results, backprop = self.model.begin_update(_head_input(words, prepared, items))
@@ -106,8 +117,7 @@ class Head(TrainablePipe):
         backprop(loss)
         if sgd:
             self.finish_update(sgd)
-        losses = {} if losses is None else losses
-        losses[self.name] = losses.get(self.name, 0.0) + (0.0 if loss is None else loss.item())
+        losses[self.name] += 0.0 if loss is None else loss.item()
         return losses
 
     def finish_update(self, sgd: Optimizer) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import warnings
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -15,7 +14,7 @@ from spacy.language import Language
 from thinc.api import Config
 
 from ..encoder.component import ArglinkTransformer
-from ..encoder.loading import ENCODER_VARIABLE
+from ..encoder.loading import locate
 from ..encoder.model import Embedder, create_encoder, get_encoder, private_encoder
 from ..encoder.network import Encoder
 from ..errors import ArglinkError
@@ -70,7 +69,7 @@ def create_shipped_encoder() -> Embedder:
 def add_pipes(
     nlp: Language, model: str | Path | Language | None, components: Iterable[str] | None
 ) -> None:
-    source = model if isinstance(model, Language) else load_model(model)
+    source = _copy(model) if isinstance(model, Language) else load_model(model)
     heads = [name for name, component in source.pipeline if isinstance(component, Head)]
     if components is None:
         components = heads
@@ -94,20 +93,24 @@ def add_pipes(
     nlp.add_pipe(CLEANER)
 
 
+def _copy(nlp: Language) -> Language:
+    """A transformer knows the listeners of one pipeline, so two cannot share it."""
+    return util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+
+
 def _shipped_config(overrides: Mapping[str, Any]) -> Config:
     # `spacy.load` passes overrides nested or with dots.
     dotted = util.dict_to_dot(dict(overrides), for_overrides=True)
-    if local := os.environ.get(ENCODER_VARIABLE):
-        dotted.setdefault(f"components.{TRANSFORMER}.model.name", local)
     return util.load_config(SHIPPED / CONFIG_FILE, overrides=dotted)
 
 
 def _shipped_encoder() -> Encoder:
     settings = dict(_shipped_config({})["components"][TRANSFORMER]["model"])
     del settings["@architectures"]
-    if (encoder := _shipped_encoders.get(settings["name"])) is None:
+    source = locate(settings["name"])
+    if (encoder := _shipped_encoders.get(source)) is None:
         encoder = get_encoder(create_encoder(**settings))
         shipped_weights().load_encoder(encoder, TRANSFORMER)
         encoder.shared = True
-        _shipped_encoders[settings["name"]] = encoder
+        _shipped_encoders[source] = encoder
     return encoder

@@ -27,12 +27,13 @@ def trained_module(component: Any) -> torch.nn.Module | None:
     """The PyTorch module of one of our components."""
     if isinstance(component, ArglinkTransformer):
         return get_encoder(component.model)
-    model = getattr(component, "model", None)
+    model: Any = getattr(component, "model", None)
     return get_network(model) if getattr(model, "name", "") == "arglink_head" else None
 
 
 def save_weights(nlp: Language, path: Path) -> None:
-    tensors, about = {}, {}
+    tensors = {}
+    about: dict[str, Any] = {}
     for name, component in nlp.pipeline:
         if (module := trained_module(component)) is None:
             continue
@@ -42,7 +43,7 @@ def save_weights(nlp: Language, path: Path) -> None:
         if isinstance(module, Encoder):
             about[name] = {"fingerprint": module.fingerprint()}
         else:
-            about[name] = {"learnt": component.cfg, "spec": module.spec}  # type: ignore[attr-defined]
+            about[name] = {"learnt": component.cfg, "spec": module.spec}
     with replacing(path) as scratch:
         metadata = json.dumps({"version": FORMAT_VERSION, "components": about})
         save_file(tensors, scratch, metadata={"spacy_arglink": metadata})

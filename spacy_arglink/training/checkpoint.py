@@ -6,13 +6,14 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save_file
 from spacy.language import Language
 from thinc.api import Optimizer, torch2xp, xp2torch
+from thinc.types import FloatsXd
 
 from ..errors import ArglinkError
 from ..files import replacing
@@ -61,7 +62,7 @@ def load_checkpoint(path: Path, nlp: Language, optimizer: Optimizer, recipe: str
             if name in state["updates"]:
                 for moments, suffix in ((optimizer.mom1, "mom1"), (optimizer.mom2, "mom2")):
                     stored = file.get_tensor(f"{name}/{suffix}")
-                    moments[key] = torch2xp(stored.to(weights.device, copy=True))
+                    moments[key] = cast(FloatsXd, torch2xp(stored.to(weights.device, copy=True)))
                 optimizer.nr_update[key] = state["updates"][name]
     for _ in range(progress.step):
         optimizer.step_schedules()

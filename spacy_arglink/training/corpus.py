@@ -85,7 +85,7 @@ class Corpus:
             docs = [passage for doc in docs for passage in passages.split(doc, self.max_words)]
         if self.join > 1:
             rng.shuffle(docs)
-            docs = list(_join_at_random(docs, self.join, rng))
+            docs = list(passages.join(docs, lambda: rng.randint(1, self.join)))
         for doc in docs:
             yield make_example(doc, self.given)
 
@@ -114,17 +114,3 @@ def create_corpus(
 def create_mix(*corpora: Reader) -> Reader:
     """`spacy_arglink.Mix.v1`: the examples of several corpora."""
     return Mix(corpora)
-
-
-def _join_at_random(docs: list[Doc], most: int, rng: random.Random) -> Iterator[Doc]:
-    # A passage without some kind of gold would read as a negative beside one that has it.
-    alike: dict[tuple[bool, ...], list[Doc]] = {}
-    for doc in docs:
-        key = (doc._.events is None, doc._.discourse_relations is None, doc._.triggers_partial)
-        alike.setdefault(key, []).append(doc)
-    for group in alike.values():
-        start = 0
-        while start < len(group):
-            end = start + rng.randint(1, most)
-            yield passages.join(group[start:end])
-            start = end

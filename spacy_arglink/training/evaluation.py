@@ -8,7 +8,8 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import Example, minibatch_by_words
+from spacy.training import Example
+from spacy.util import minibatch
 from tqdm import tqdm
 
 from ..discourse.component import DiscourseRel
@@ -20,7 +21,7 @@ from ..events.trigger import EventTrigger
 from ..heads.pipe import Head
 from .corpus import make_example
 
-_BATCH_WORDS = 4000
+_BATCH_DOCS = 16
 
 
 def predict(nlp: Language, gold: list[Doc], settings: Sequence[str]) -> dict[str, list[Example]]:
@@ -29,7 +30,7 @@ def predict(nlp: Language, gold: list[Doc], settings: Sequence[str]) -> dict[str
     # With one trigger a document and only its arguments given, every span has a role.
     all_linked = all(len(d._.events or ()) <= 1 and "candidates" not in d.spans for d in gold)
     with tqdm(total=len(gold), unit="doc", disable=None, leave=False) as bar:
-        for batch in minibatch_by_words(gold, _BATCH_WORDS):
+        for batch in minibatch(gold, _BATCH_DOCS):
             with _remembering(nlp):
                 for given, done in examples.items():
                     inputs = [_inputs(nlp, make_example(doc, given).predicted) for doc in batch]

@@ -8,10 +8,11 @@ from spacy import util
 from thinc.api import Config
 from wasabi import msg
 
+from ..encoder.loading import ENCODER_VARIABLE
 from ..errors import ArglinkError
 from ..files import replacing
 from ..pretrained.loader import CONFIG_FILE, load_export
-from ..pretrained.weights import WEIGHTS_FILE
+from ..pretrained.weights import SHIPPED, WEIGHTS_FILE
 
 
 def export(config: Config, run: Path, output: Path, pipeline: Path | None) -> None:
@@ -21,6 +22,13 @@ def export(config: Config, run: Path, output: Path, pipeline: Path | None) -> No
     filled = util.load_model_from_config(config, auto_fill=True).config.interpolate()
     # Without the sections on training, which hold local paths.
     public = Config({section: filled[section] for section in ("nlp", "components")})
+    for section in public["components"].values():
+        name = section.get("model", {}).get("name")
+        if name and output.resolve() == SHIPPED.resolve() and Path(name).is_dir():
+            raise ArglinkError(
+                f"The package cannot ship a config that names the local folder {name}. Export "
+                f"elsewhere, or give the public name and set {ENCODER_VARIABLE} to the folder."
+            )
     nlp = load_export(run, public)  # before anything is overwritten, this proves that it loads
     with replacing(output / WEIGHTS_FILE) as weights, replacing(output / CONFIG_FILE) as settings:
         weights.write_bytes((run / WEIGHTS_FILE).read_bytes())

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from spacy.tokens import Doc, Span
 
-from ..sentences import sentence_starts
+from ..sentences import ensure_sentences, sentence_starts
+
+Range = tuple[int, int]  # of sentences, end exclusive
 
 
 def crop(doc: Doc, context: Sequence[float], rng: random.Random) -> Doc:
@@ -36,29 +38,57 @@ def split(doc: Doc, max_words: int) -> Iterator[Doc]:
         yield doc
         return
     bounds = _bounds(doc)
-    groups = [[r.arg1, r.arg2] for r in doc._.discourse_relations or ()]
-    groups += [[e.trigger, *(a.span for a in e.arguments)] for e in doc._.events or ()]
-    waiting = sorted(_sentence_range(bounds, spans) for spans in groups)
+    events = [
+        (
+            _sentence_range(bounds, [event.trigger]),
+            _sentence_range(bounds, [event.trigger, *(a.span for a in event.arguments)]),
+        )
+        for event in doc._.events or ()
+    ]
+    pairs = [_sentence_range(bounds, [r.arg1, r.arg2]) for r in doc._.discourse_relations or ()]
+    waiting = sorted([*pairs, *(whole for _, whole in events)])
     first = 0
     while first < len(bounds) - 1:
         last = max([first + 1, *(end for start, end in waiting if start == first)])
         while last + 1 < len(bounds) and bounds[last + 1] - bounds[first] <= max_words:
             last += 1
+        first, last = _with_arguments(first, last, events)
         yield _extract(doc[bounds[first] : bounds[last]])
         waiting = [(start, end) for start, end in waiting if end > last]
         first = min(waiting[0][0], last) if waiting else last
 
 
-def join(docs: Sequence[Doc]) -> Doc:
-    """One document of several, with a space between them and no paragraph break."""
-    return docs[0] if len(docs) == 1 else Doc.from_docs(list(docs))
+def join(docs: Sequence[Doc], size: Callable[[], int]) -> Iterator[Doc]:
+    """Join `size()` documents at a time, with a space between them and no paragraph break."""
+    # A passage without some kind of gold would read as a negative beside one that has it.
+    alike: dict[tuple[bool, ...], list[Doc]] = {}
+    for doc in docs:
+        ensure_sentences(doc)  # or the joins would be its only boundaries
+        key = (doc._.events is None, doc._.discourse_relations is None, doc._.triggers_partial)
+        alike.setdefault(key, []).append(doc)
+    for group in alike.values():
+        start = 0
+        while start < len(group):
+            chosen = group[start : start + size()]
+            yield chosen[0] if len(chosen) == 1 else Doc.from_docs(chosen)
+            start += len(chosen)
+
+
+def _with_arguments(first: int, last: int, events: list[tuple[Range, Range]]) -> Range:
+    """Grow a range until no event in it lacks an argument, which would train as an empty role."""
+    while True:
+        needed = [whole for trigger, whole in events if first <= trigger[0] < last]
+        grown = min([first, *(s for s, _ in needed)]), max([last, *(e for _, e in needed)])
+        if grown == (first, last):
+            return grown
+        first, last = grown
 
 
 def _bounds(doc: Doc) -> list[int]:
     return [*sentence_starts(doc), len(doc)]
 
 
-def _sentence_range(bounds: list[int], spans: Sequence[Span]) -> tuple[int, int]:
+def _sentence_range(bounds: list[int], spans: Sequence[Span]) -> Range:
     start, end = min(span.start for span in spans), max(span.end for span in spans)
     touched = [i for i, (low, high) in enumerate(pairwise(bounds)) if low < end and high > start]
     return touched[0], touched[-1] + 1

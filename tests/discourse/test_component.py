@@ -3,7 +3,7 @@ from spacy.training import Example
 
 from spacy_arglink import ArglinkError, DiscourseRelation
 from spacy_arglink.discourse.scoring import score_relations
-from spacy_arglink.discourse.senses import agreeing, leaves
+from spacy_arglink.discourse.senses import agreeing, best_sense, leaves
 from spacy_arglink.words import Words
 
 from ..support import discourse_gold
@@ -56,6 +56,10 @@ def test_a_coarse_sense_stands_for_its_leaves():
     assert labels == ["A.B.C", "A.B.D", "A.BB", "E"]
     assert agreeing(labels, ["A.B"], 3) == [True, True, False, False]
     assert agreeing(labels, ["A.B.C"], 1) == [True, True, True, False]
+
+
+def test_the_sense_agrees_with_the_best_at_level_2():
+    assert best_sense({"A.B.C": 0.32, "A.B.D": 0.33, "E.F": 0.35}) == "A.B.D"
 
 
 def test_scores(blank):

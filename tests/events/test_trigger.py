@@ -1,11 +1,12 @@
 import pytest
+import spacy
 from spacy.tokens import Doc, Span
 
 from spacy_arglink import ArglinkError, Event
 from spacy_arglink.events import partial
 from spacy_arglink.words import Words
 
-from ..support import TEXT
+from ..support import TEXT, examples
 
 
 def found(doc):
@@ -72,13 +73,25 @@ def test_a_group_that_the_user_changed_counts_as_given(trained):
     assert trained(doc)._.events == []
 
 
-def test_unmarked_uses_weigh_less_only_under_partial_gold(trained, blank):
+def test_a_trigger_added_to_the_predicted_ones_is_kept_beside_them(trained):
+    doc = trained(TEXT)
+    doc.spans["triggers"].append(Span(doc, 1, 2, "life.die.n/a"))
+    for _ in range(2):
+        assert found(trained(doc)) == [
+            ("night", "life.die.n/a", True),
+            ("attacked", "conflict.attack.n/a", False),
+        ]
+
+
+@pytest.mark.parametrize("initialized", [True, False])
+def test_unmarked_uses_weigh_less_only_under_partial_gold(saved, blank, initialized):
     doc = blank("They attack. We attacked. You attack. I attack. All sleep.")
     doc._.events = [Event(trigger=doc[1:2], type="conflict.attack.n/a")]
-    head = trained.get_pipe("event_trigger")
-    assert partial.unmarked_weights([doc], 3) == {}
+    head = spacy.load(saved).get_pipe("event_trigger")
     assert head.prepare_gold(Words(doc), 0, doc)[0][1].weights.min() == 1
     doc._.triggers_partial = True
-    assert partial.unmarked_weights([doc], 3) == {"attack": pytest.approx(partial.BALANCE / 3)}
+    if initialized:
+        head.initialize(lambda: examples([doc]))
     weights = head.prepare_gold(Words(doc), 0, doc)[0][1].weights
-    assert weights[[1, 13], 0].tolist() == pytest.approx([1, partial.NEVER_MARKED])
+    expected = [1, partial.BALANCE / 3, partial.NEVER_MARKED]
+    assert weights[[1, 4, 13], 0].tolist() == pytest.approx(expected)

@@ -108,3 +108,11 @@ def test_rows(blank, data):
     assert [row["arg2"] for row in to_rows(docs[1], "relations")] == ["Men fled."]
     with pytest.raises(ArglinkError, match="events, arguments, relations"):
         to_rows(docs, "links")
+
+
+def test_candidates_are_quoted_rightly_after_a_merge(blank):
+    doc = blank("New York hired Mira")
+    doc.spans["candidates"] = [doc[3:4]]
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[0:2])
+    assert to_dict(doc)["candidates"] == [{"start": 15, "end": 19, "text": "Mira"}]

@@ -5,9 +5,11 @@ import pickle
 import pytest
 import spacy
 from spacy.tokens import Doc
+from spacy.tokens.underscore import Underscore
 from spacy.training import Example
 
-from spacy_arglink import ArglinkError, to_dict
+from spacy_arglink import ArglinkError, add_pipes, to_dict
+from spacy_arglink.annotations import install_extensions
 from spacy_arglink.pretrained.weights import trained_module
 from spacy_arglink.words import Words
 
@@ -169,5 +171,23 @@ def test_zeros_from_a_stock_listener_are_an_error():
 def test_a_setting_at_load_beats_the_saved_one(saved):
     nlp = spacy.load(saved, config={"components.event_trigger.threshold": 0.0})
     assert len(nlp(TEXT)._.events) > 5
+    nlp = spacy.load(saved, config={"components.arglink_transformer.model.lr_scale": 0.25})
+    assert nlp.get_pipe("arglink_transformer").model.attrs["rate"].scale == 0.25
     with pytest.raises(ArglinkError, match="from 0 to 1"):
         spacy.load(saved, config={"components.arg_linker.threshold": 50})
+
+
+def test_someone_elses_extension_is_left_alone_and_reported(monkeypatch):
+    monkeypatch.setitem(Underscore.doc_extensions, "events", ("theirs", None, None, None))
+    install_extensions()
+    assert spacy.blank("en")("Hi")._.events == "theirs"
+    with pytest.raises(ArglinkError, match="Other code has registered doc._.events"):
+        tiny_pipeline(None, ["event_trigger"], CNN)
+
+
+def test_add_pipes_leaves_a_loaded_source_whole(trained):
+    for name in ("event_trigger", "discourse_rel"):
+        host = add_pipes(spacy.blank("en"), model=trained, components=[name])
+        assert host.pipe_names == ["arglink_transformer", name, "arglink_cleaner"]
+    assert len(host(TEXT)._.discourse_relations) == 2
+    assert trained.get_pipe("arglink_transformer").listening_components == list(HEADS)

@@ -64,7 +64,7 @@ NEWS = [
         [("met", "contact", {"participant": "minister", "place": "Berlin"})],
     ),
     (
-        "A teenager stabbed a shopkeeper in Marseille on Saturday night. The victim is in hospital.",
+        "A teenager stabbed a shopkeeper in Marseille on Saturday night. He is in hospital.",
         [
             (
                 "stabbed",

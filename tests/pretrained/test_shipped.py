@@ -59,14 +59,15 @@ def test_training_a_bare_head_leaves_the_others_alone(shipped):
     nlp = bare()
     batch = examples(discourse_gold(nlp.vocab))
     before = nlp(TEXT)
-    nlp.update(batch, sgd=nlp.create_optimizer(), exclude=["event_trigger", "arg_linker"])
+    nlp.update(batch, sgd=nlp.create_optimizer())
+    assert len(private_encoders(nlp)) == 2
     after = nlp(TEXT)
     assert after._.discourse_relations[0].kind_score != before._.discourse_relations[0].kind_score
     assert [e.score for e in after._.events] == [e.score for e in before._.events]
     assert_same(bare()(TEXT), shipped(TEXT))
 
 
-def test_add_pipes_takes_some_heads_and_keeps_the_hosts_results(shipped):
+def test_add_pipes_takes_some_heads_and_keeps_the_hosts_results():
     nlp = spacy.blank("en")
     nlp.add_pipe("sentencizer", config={"punct_chars": [";"]})
     nlp.add_pipe("entity_ruler").add_patterns([{"label": "DAY", "pattern": "Monday"}])
@@ -76,9 +77,9 @@ def test_add_pipes_takes_some_heads_and_keeps_the_hosts_results(shipped):
     assert [r.arg1.text for r in doc._.discourse_relations] == ["It rained. It was Monday;"]
     assert ([entity.text for entity in doc.ents], doc._.events) == (["Monday"], None)
     with pytest.raises(ArglinkError, match="already has"):
-        add_pipes(nlp, model=shipped)
+        add_pipes(nlp)
     with pytest.raises(ArglinkError, match="offers are"):
-        add_pipes(nlp, model=shipped, components=["linker"])
+        add_pipes(nlp, components=["linker"])
 
 
 def test_load_takes_overrides_and_a_missing_transformer_is_an_error():

@@ -1,6 +1,7 @@
 import random
 
 import pytest
+from spacy.tokens import Doc
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.formats.docbin import write_docs
@@ -49,6 +50,18 @@ def test_splitting_loses_no_relation(blank, max_words):
     parts = [part for doc in docs for part in passages.split(doc, max_words)]
     assert len(parts) > len(docs)
     assert all_relations(parts) == all_relations(docs)
+
+
+def test_splitting_leaves_no_event_without_its_arguments(blank):
+    docs = event_gold(blank.vocab)
+    parts = list(passages.split(Doc.from_docs(docs), 8))
+    assert len(parts) > 5
+    assert set(map(str, all_links(parts))) == set(map(str, all_links(docs)))
+
+
+def test_joined_documents_without_sentences_get_them(blank):
+    (doc,) = passages.join([blank("One. Two."), blank("Three. Four.")], lambda: 2)
+    assert len(list(doc.sents)) == 4
 
 
 def test_joining_keeps_kinds_of_gold_apart_and_is_repeatable(blank, tmp_path):

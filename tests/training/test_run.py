@@ -12,7 +12,7 @@ from spacy.cli.train import train as spacy_train
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.pretrained.loader import load_model
-from spacy_arglink.training import run
+from spacy_arglink.training import export, run
 from spacy_arglink.training.convert import convert
 
 from ..support import CORPORA, ROOT, TEXT, assert_same
@@ -81,3 +81,10 @@ def test_plain_spacy_train_takes_the_config_too(overrides, tmp_path):
     nlp = spacy.load(tmp_path / "model-best")
     assert len(nlp(TEXT)._.discourse_relations) == 2
     assert "link_f" in nlp.meta["performance"]
+
+
+def test_the_package_never_gets_a_local_encoder_path(overrides, tmp_path, monkeypatch):
+    (tmp_path / "weights.safetensors").touch()
+    monkeypatch.setattr(export, "SHIPPED", tmp_path / "package")
+    with pytest.raises(ArglinkError, match="names the local folder"):
+        export.export(spacy.util.load_config(CONFIG, overrides), tmp_path, export.SHIPPED, None)
