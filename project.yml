@@ -28,8 +28,7 @@ vars:
     --components.discourse_rel.model.width 16
     --training.max_steps 30
     --training.eval_frequency 15
-    --training.optimizer.learn_rate.initial_rate 0.01
-    --training.optimizer.learn_rate.warmup_steps 3
+    --training.optimizer.learn_rate.points [[3,0.01]]
 
 workflows:
   train: [fetch, convert, fit, export, evaluate]

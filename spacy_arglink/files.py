@@ -58,7 +58,9 @@ def read_lines(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
-    for place, line in read_lines(path):
+    if not (lines := list(read_lines(path))):
+        raise ArglinkError(f"{path}: there are no records in this file.")
+    for place, line in lines:
         try:
             yield place, json.loads(line)
         except json.JSONDecodeError as error:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -65,6 +66,7 @@ class Windower:
         for previous, text in zip(["", *texts], texts, strict=False):
             tight = previous in _NO_SPACE_AFTER or _NO_SPACE_BEFORE.fullmatch(text)
             visible = " ".join(_INVISIBLE.sub("", text).split()) or text
+            visible = unicodedata.normalize("NFC", visible)
             spaced.append(visible if tight else f" {visible}")
         # A "</s>" in the text is text. Pickling loses this flag, so it is set here.
         self.tokenizer.encode_special_tokens = True

@@ -55,7 +55,7 @@ def train(config: Config, output: Path) -> None:
     batches = _all_batches(nlp, train_corpus, settings)
     evaluate = create_evaluation_callback(nlp, dev_corpus, settings["score_weights"])
     optimizer, checkpoint = settings["optimizer"], output / CHECKPOINT_FILE
-    progress = Progress(_recipe(config, batches))
+    progress = Progress(_recipe(nlp, config, batches))
     if checkpoint.exists():
         progress = load_checkpoint(checkpoint, nlp, optimizer, progress.recipe)
         msg.info(f"Resuming after step {progress.step} of {len(batches)}")
@@ -134,10 +134,15 @@ def _no_evaluation() -> tuple[float, dict[str, float]]:
     return 0.0, {}
 
 
-def _recipe(config: Config, batches: list[Batch]) -> str:
+def _recipe(nlp: Language, config: Config, batches: list[Batch]) -> str:
     """Identifies what decides the weights. Thresholds do not, and may be tuned afterwards."""
-    models = {name: section.get("model") for name, section in config["components"].items()}
-    digest = hashlib.sha256(json.dumps([models, config["training"]], sort_keys=True).encode())
+    components = {
+        name: {key: value for key, value in section.items() if not key.endswith("threshold")}
+        for name, section in config["components"].items()
+    }
+    digest = hashlib.sha256(json.dumps([components, config["training"]], sort_keys=True).encode())
+    labels = [head.learnt for _, head in nlp.pipeline if isinstance(head, Head)]
+    digest.update(json.dumps(labels).encode())
     for gold in {id(eg): eg.reference for _, batch in batches for eg in batch}.values():
         digest.update(ascii((gold.text, gold.user_data)).encode())
     return digest.hexdigest()

@@ -61,6 +61,10 @@ def test_spacing_changes_no_vector(network, blank):
     assert torch.equal(encode(network, doc), encode(network, spaced))
 
 
+def test_decomposed_accents_change_no_vector(network, blank):
+    assert torch.equal(encode(network, blank("Cafe\u0301")), encode(network, blank("Caf\u00e9")))
+
+
 def test_packed_windows_equal_the_hugging_face_forward_pass(network, blank):
     doc = blank(TEXT * 2)
     windows = network.windower(Words(doc))

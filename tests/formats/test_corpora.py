@@ -44,6 +44,12 @@ def test_a_bad_rams_record_names_its_line(blank, tmp_path, change, cause):
         list(read_rams(tmp_path / "a.jsonlines", blank.vocab))
 
 
+def test_an_empty_file_is_an_error(blank, tmp_path):
+    (tmp_path / "a.jsonlines").write_text("\n")
+    with pytest.raises(ArglinkError, match="a.jsonlines: there are no records"):
+        list(read_rams(tmp_path / "a.jsonlines", blank.vocab))
+
+
 def test_bad_multiplicities(tmp_path):
     (tmp_path / "o.txt").write_text("a.b x 1\na.c x 1 y\n")
     with pytest.raises(ArglinkError, match="o.txt, line 2: expected"):

@@ -64,6 +64,7 @@ def test_any_text_comes_back_from_one_line(blank, text):
     ("path", "value", "message"),
     [
         (["version"], 2, "format version 2"),
+        (["version"], "1", "must be a number"),
         (["text"], None, r"\.text: expected a string"),
         (["tokens"], [[0, 6]], "gap or overlap at character 6"),
         (
