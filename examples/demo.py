@@ -5,7 +5,7 @@ import spacy
 TEXT = (
     "Rebels attacked an airbase in northern Mali on Monday. Two soldiers were killed. "
     "The army had no warning. The base had lost its radar in a storm. "
-    "Police later arrested three suspects in Bamako."
+    "Hundreds of residents later protested in Bamako."
 )
 
 nlp = spacy.load("spacy_arglink")

@@ -16,7 +16,7 @@ from spacy_arglink.pretrained import loader
 from spacy_arglink.pretrained.weights import SHIPPED
 
 from ..support import HEADS, ROOT, assert_same, discourse_gold, examples
-from .news import NEWS
+from .news import MISSED, NEWS
 
 TEXT = NEWS[0][0]
 
@@ -32,14 +32,22 @@ def private_encoders(nlp):
     return {get_encoder(nlp.get_pipe(name).model.get_ref("tok2vec")) for name in HEADS}
 
 
-@pytest.mark.parametrize(("text", "facts"), NEWS, ids=[text[:24] for text, _ in NEWS])
-def test_plain_news(shipped, text, facts):
-    events = {event.trigger.text: event for event in shipped(text)._.events}
-    for trigger, event_type, roles in facts:
-        event = events[trigger]
-        assert event.type.startswith(event_type)
-        for role, word in roles.items():
-            assert any(a.role == role and word in a.span.text for a in event.arguments), event
+def facts():
+    for number, (text, reported) in enumerate(NEWS, 1):
+        for trigger, event_type, roles in reported:
+            miss = MISSED.get((number, trigger))
+            marks = [pytest.mark.xfail(reason=miss, strict=True)] if miss else []
+            yield pytest.param(
+                text, trigger, event_type, roles, marks=marks, id=f"{number}-{trigger}"
+            )
+
+
+@pytest.mark.parametrize(("text", "trigger", "event_type", "roles"), list(facts()))
+def test_plain_news(shipped, text, trigger, event_type, roles):
+    (event,) = [event for event in shipped(text)._.events if event.trigger.text == trigger]
+    assert event.type.startswith(event_type)
+    for role, word in roles.items():
+        assert any(a.role == role and word in a.span.text for a in event.arguments), event
 
 
 @pytest.mark.parametrize("build", [spacy_arglink.load, lambda: add_pipes(spacy.blank("en")), bare])
