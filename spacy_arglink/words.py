@@ -44,8 +44,7 @@ class Words:
     def extent(self, span: Span) -> Extent:
         """The words that cover a span.
 
-        It goes by characters, which stay right for gold in another tokenization and for a
-        span group that was filled before tokens were merged.
+        It goes by characters, which stay right for gold in another tokenization.
         """
         start = int(self._ends.searchsorted(span.start_char, side="right"))
         end = int(self._starts.searchsorted(span.end_char, side="left"))

@@ -13,6 +13,7 @@ from thinc.api import Model
 from torch import Tensor
 
 from ..annotations import KINDS, KINDS_WITH_SENSE, DiscourseRelation
+from ..annotations.groups import read_group
 from ..errors import ArglinkError
 from ..heads.model import head_model
 from ..heads.pipe import Head, Scorer, references
@@ -184,7 +185,7 @@ class DiscourseRel(Head):
         groups, keys = words.doc.spans, (self.arg1_key, self.arg2_key)
         if not any(key in groups for key in keys):
             return list(pairwise(words.sentences()))
-        first, second = (list(groups.get(key, ())) for key in keys)
+        first, second = (read_group(words.doc, key) for key in keys)
         if len(first) != len(second):
             raise ArglinkError(
                 f"doc.spans[{keys[0]!r}] and doc.spans[{keys[1]!r}] must be parallel, but in "

@@ -12,6 +12,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..annotations import Argument, Event
+from ..annotations.groups import read_group
 from ..errors import ArglinkError
 from ..heads.model import head_model
 from ..heads.pipe import Head, Scorer, check_threshold, references
@@ -176,7 +177,7 @@ class ArgLinker(Head):
         if not events:
             return []
         ontology, place = self.ontology, f"in the gold of {describe(reference)}"
-        mentions = {words.extent(span) for span in reference.spans.get(self.candidates_key, ())}
+        mentions = {words.extent(span) for span in read_group(reference, self.candidates_key)}
         prepared: list[tuple[PlacedQuery, GoldLinks]] = []
         for event in events:
             type_id = ontology.type_id(event.type, place)
@@ -249,7 +250,7 @@ class ArgLinker(Head):
                 f"nlp.add_pipe('event_trigger', before={self.name!r}), or set doc.spans[{key!r}] "
                 "to spans labelled with their event types."
             )
-        triggers = list(doc.spans[key])
+        triggers = read_group(doc, key)
         for trigger in triggers:
             if not trigger.label_:
                 raise ArglinkError(
@@ -261,7 +262,7 @@ class ArgLinker(Head):
     def _candidates(self, doc: Doc) -> list[Span] | None:
         """The spans that may be arguments, or None where the network proposes them."""
         if self.candidates_key in doc.spans:
-            return list(doc.spans[self.candidates_key])
+            return read_group(doc, self.candidates_key)
         if self.candidates == "proposals":
             return None
         needs = {"ents": ["ENT_IOB"], "noun_chunks": ["DEP", "POS"]}[self.candidates]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from spacy.tokens import Doc, Span
 
+from ..annotations.groups import read_group
 from ..annotations.storage import Shelf, offsets
 
 
@@ -32,11 +33,11 @@ def predicted_scores(doc: Doc, key: str) -> list[float | None] | None:
     if key not in doc.spans or not shelf.headers():
         return None
     recorded = {
-        (*anchor, record["type"]): record["score"]
+        (*offsets(span), record["type"]): record["score"]
         for anchor, (record,) in shelf.records()
-        if shelf.unpack(record["span"], anchor[0]) is not None
+        if (span := shelf.unpack(record["span"], anchor[0])) is not None
     }
-    present = [(*offsets(span), span.label_) for span in doc.spans[key]]
+    present = [(*offsets(span), span.label_) for span in read_group(doc, key)]
     return [recorded.get(trigger) for trigger in present] if set(recorded) <= set(present) else None
 
 

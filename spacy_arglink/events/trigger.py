@@ -14,6 +14,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ..annotations import Event
+from ..annotations.groups import read_group
 from ..heads.model import get_network, head_model
 from ..heads.pipe import Head, Scorer, check_threshold, references
 from ..words import Extent, Words, describe
@@ -161,7 +162,7 @@ class EventTrigger(Head):
         """The user's triggers, without those of an earlier run, and whether to look for more."""
         if self.triggers_key not in doc.spans:
             return [], True
-        spans, scores = list(doc.spans[self.triggers_key]), predicted_scores(doc, self.triggers_key)
+        spans, scores = read_group(doc, self.triggers_key), predicted_scores(doc, self.triggers_key)
         if scores is None:
             return spans, False
         return [span for span, score in zip(spans, scores, strict=True) if score is None], True

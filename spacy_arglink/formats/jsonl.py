@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..annotations import DiscourseRelation, Event
+from ..annotations.groups import read_group
 from ..errors import ArglinkError
 from ..files import read_json_lines
 from ..sentences import has_sentences
@@ -38,11 +39,7 @@ def to_dict(doc: Doc, *, id: str | int | None = None, meta: Json | None = None) 
     if doc._.triggers_partial:
         data["triggers_partial"] = True
     if "candidates" in doc.spans:
-        # By characters: after a merge, the group's token offsets are stale.
-        data["candidates"] = [
-            _quoted(doc.char_span(span.start_char, span.end_char, alignment_mode="expand") or span)
-            for span in doc.spans["candidates"]
-        ]
+        data["candidates"] = [_quoted(span) for span in read_group(doc, "candidates")]
     if has_sentences(doc):
         data["sentences"] = [[span.start_char, span.end_char] for span in doc.sents]
     data["tokens"] = [[token.idx, token.idx + len(token)] for token in doc]

@@ -9,6 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
+from ..annotations.groups import read_group
 from ..errors import ArglinkError
 from ..formats.docbin import read_docs
 from ..formats.jsonl import read_jsonl
@@ -44,7 +45,8 @@ def make_example(reference: Doc, given: str) -> Example:
         doc.spans["discourse_arg2"] = [copy(relation.arg2) for relation in relations or ()]
     if given == "spans":
         spans = [argument.span for event in events or () for argument in event.arguments]
-        spans = list(reference.spans.get("candidates", spans))
+        if "candidates" in reference.spans:
+            spans = read_group(reference, "candidates")
         # Sorted, unlabelled and once each: their order and repeats would hint at the roles.
         doc.spans["candidates"] = [doc[s:e] for s, e in sorted({(s.start, s.end) for s in spans})]
     return Example(doc, reference)

@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from spacy.tokens import Doc, Span
 
+from ..annotations.groups import read_group
 from ..sentences import ensure_sentences, sentence_starts
 
 Range = tuple[int, int]  # of sentences, end exclusive
@@ -99,10 +100,10 @@ def _extract(span: Span) -> Doc:
     # Reading and writing back drops the records from outside the slice.
     passage._.events = passage._.events
     passage._.discourse_relations = passage._.discourse_relations
-    for key, group in span.doc.spans.items():
+    for key in span.doc.spans:
         passage.spans[key] = [
             Span(passage, inner.start - span.start, inner.end - span.start, label=inner.label)
-            for inner in group
+            for inner in read_group(span.doc, key)
             if span.start <= inner.start and inner.end <= span.end
         ]
     return passage

@@ -76,7 +76,7 @@ def test_scores(blank):
     ours._.discourse_relations = [
         relation(ours, 0, kind="Implicit", sense="D.E"),
         relation(
-            ours, 1, kind="NoRel", sense_distribution={"A.B.C": 0.3, "A.B.X": 0.3, "D.E": 0.4}
+            ours, 1, kind="NoRel", sense_distribution={"A.B.C": 0.25, "A.B.X": 0.35, "D.E": 0.4}
         ),
     ]
     scores = score_relations([Example(ours, gold)])

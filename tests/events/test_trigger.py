@@ -8,6 +8,8 @@ from spacy_arglink.words import Words
 
 from ..support import TEXT, examples
 
+STORM = "A storm reached Oster. Two sailors died there. The harbour stayed shut."
+
 
 def found(doc):
     return [(event.trigger.text, event.type, event.score is None) for event in doc._.events]
@@ -20,7 +22,7 @@ def with_trigger(nlp, label):
 
 
 def test_several_events_in_one_paragraph(trained):
-    doc = trained(f"{TEXT} A storm reached Oster. Two sailors died there.")
+    doc = trained(f"{TEXT} {STORM}")
     assert [event.trigger.text for event in doc._.events] == ["attacked", "died"]
     assert [span.label_ for span in doc.spans["triggers"]] == [e.type for e in doc._.events]
 
@@ -50,7 +52,7 @@ def test_a_second_run_recomputes_predicted_triggers(trained, monkeypatch):
         patch.setattr(trained.get_pipe("event_trigger"), "threshold", 0.0)
         noisy = trained(TEXT)
         patch.setattr(trained.get_pipe("event_trigger"), "threshold", 1.0)
-        silent = trained("A storm reached Oster. Two sailors died there.")
+        silent = trained(STORM)
     assert (len(noisy._.events) > 5, silent._.events) == (True, [])
     assert found(trained(Doc.from_docs([noisy, silent]))) == [
         ("attacked", "conflict.attack.n/a", False),
@@ -65,6 +67,17 @@ def test_a_second_run_after_merging_tokens(trained):
         assert [(text, was_given) for text, _, was_given in found(trained(doc))] == [
             ("attacked", given)
         ]
+
+
+def test_a_second_run_after_a_merge_that_leaves_the_groups_past_the_end(trained):
+    doc = trained.make_doc(TEXT)
+    doc.spans["triggers"] = [Span(doc, 14, 15, "life.die.n/a")]
+    doc.spans["candidates"] = doc.spans["discourse_arg1"] = [doc[13:14]]
+    doc.spans["discourse_arg2"] = [doc[15:17]]
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[0:12])
+    assert found(trained(doc)) == [("saw", "life.die.n/a", True)]
+    assert doc._.discourse_relations[0].arg2.text == "them leave"
 
 
 def test_a_group_that_the_user_changed_counts_as_given(trained):

@@ -1,0 +1,32 @@
+"""Reading span groups that may have been filled before tokens were merged or split."""
+
+from __future__ import annotations
+
+import struct
+
+import srsly
+from spacy.tokens import Doc, Span
+
+# A span in `SpanGroup.to_bytes`: id, kb_id, label, start, end, start_char, end_char.
+_STORED_SPAN = struct.Struct(">QQQllll")
+
+
+def read_group(doc: Doc, key: str) -> list[Span]:
+    """The spans of `doc.spans[key]` on today's tokens; none if there is no such group.
+
+    spaCy leaves a group's token offsets stale, and iterating fails once they pass the Doc's
+    end. Its character offsets stay right, and only the stored form gives them in that case.
+    """
+    if key not in doc.spans:
+        return []
+    group = doc.spans[key]
+    attrs, group.attrs = group.attrs, {}  # they need not be serializable
+    packed = srsly.msgpack_loads(group.to_bytes())["spans"]
+    group.attrs = attrs
+    spans = []
+    for stored in packed:
+        span_id, kb_id, label, _, _, start, end = _STORED_SPAN.unpack(stored)
+        found = doc.char_span(start, end, alignment_mode="expand") if start < end else None
+        first, last = (0, 0) if found is None else (found.start, found.end)
+        spans.append(Span(doc, first, last, label=label, kb_id=kb_id, span_id=span_id))
+    return spans
