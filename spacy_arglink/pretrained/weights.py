@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from safetensors import SafetensorError, safe_open
@@ -43,7 +43,7 @@ def save_weights(nlp: Language, path: Path) -> None:
         if isinstance(module, Encoder):
             about[name] = {"fingerprint": module.fingerprint()}
         else:
-            about[name] = {"learnt": component.cfg, "spec": module.spec}
+            about[name] = {"learnt": cast(Any, component).cfg, "spec": module.spec}
     with replacing(path) as scratch:
         metadata = json.dumps({"version": FORMAT_VERSION, "components": about})
         save_file(tensors, scratch, metadata={"spacy_arglink": metadata})
