@@ -2,12 +2,18 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 from thinc.api import Model, Optimizer, get_torch_default_device, set_dropout_rate
-from torch import nn
+from torch import nn, set_num_threads
+
+# torch's thread pool does not survive a fork: a child of `nlp.pipe(n_process=...)` would wait
+# for it forever.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=partial(set_num_threads, 1))
 
 
 @dataclass(frozen=True)

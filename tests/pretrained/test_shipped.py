@@ -2,6 +2,8 @@
 
 import runpy
 import shutil
+import subprocess
+import sys
 
 import pytest
 import spacy
@@ -145,6 +147,16 @@ def test_the_ontology_and_the_size(shipped):
     assert len(ontology) == 139
     assert ontology["conflict.attack.n/a"] == ("attacker", "target", "instrument", "place")
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 30e6
+
+
+def test_two_processes_do_not_hang():
+    script = (
+        "import spacy; nlp = spacy.load('spacy_arglink');"
+        f"print([len(d._.events) for d in nlp.pipe([{TEXT!r}, ''] * 2, n_process=2, batch_size=1)])"
+    )
+    command = [sys.executable, "-c", script]
+    result = subprocess.run(command, capture_output=True, text=True, timeout=180)
+    assert result.stdout.strip() == "[2, 0, 2, 0]", result.stderr
 
 
 def test_the_demo(capsys):
