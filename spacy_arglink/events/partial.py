@@ -49,19 +49,23 @@ class UnmarkedWeights:
         weights = cls()
         for doc in docs:
             if doc._.triggers_partial:
-                weights.weigh(Words(doc), doc, max_width)
+                weights._count(Words(doc), doc, max_width)
         weights.complete = True
         return weights
 
     def weigh(self, words: Words, gold: Doc, max_width: int) -> list[list[float]]:
         """(words, max_width): each span's weight as a negative."""
-        keys = _phrases(words.texts, max_width)
         if not self.complete:
-            self.uses.update(key for row in keys for key in row)
-            for start, end in {words.extent(event.trigger) for event in gold._.events or ()}:
-                if end - start <= max_width:
-                    self.marked[keys[start][end - start - 1]] += 1
+            self._count(words, gold, max_width)
+        keys = _phrases(words.texts, max_width)
         return [[*map(self._weight, row), *[0.0] * (max_width - len(row))] for row in keys]
+
+    def _count(self, words: Words, gold: Doc, max_width: int) -> None:
+        keys = _phrases(words.texts, max_width)
+        self.uses.update(key for row in keys for key in row)
+        for start, end in {words.extent(event.trigger) for event in gold._.events or ()}:
+            if end - start <= max_width:
+                self.marked[keys[start][end - start - 1]] += 1
 
     def _weight(self, key: str) -> float:
         if not (marked := self.marked[key]):
