@@ -1,17 +1,15 @@
 """Scores for discourse relations, over the gold pairs."""
 
-from __future__ import annotations
-
-from collections import defaultdict
 from collections.abc import Callable, Iterable
+from functools import partial
 from statistics import fmean
 from typing import Any
 
-from spacy.scorer import PRFScore
 from spacy.training import Example
 
 from ..annotations import KINDS, DiscourseRelation, sense_at
 from ..annotations.storage import Offsets, offsets
+from .metrics import label_scores
 from .senses import LEVELS, agreeing, best_sense
 
 Match = tuple[DiscourseRelation, DiscourseRelation | None]  # gold, and the prediction for its pair
@@ -22,11 +20,7 @@ def score_relations(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
 
     The sense is chosen as `rel.sense` is, also where the predicted kind has none.
     """
-    matches: list[Match] = []
-    for example in examples:
-        predicted = {_pair(r): r for r in example.predicted._.discourse_relations or ()}
-        gold = example.reference._.discourse_relations or ()
-        matches += [(relation, predicted.get(_pair(relation))) for relation in gold]
+    matches = _matches(examples)
     if not matches:
         return {}
     per_kind = {
@@ -49,6 +43,42 @@ def create_relation_scorer() -> Callable[..., dict[str, Any]]:
     return score_relations
 
 
+def score_labels(
+    examples: Iterable[Example], *, positive: str | None = None, **_: Any
+) -> dict[str, Any]:
+    """Scores for a flat set of labels: `rel.sense` is right if it equals a gold sense."""
+    matches = [(gold, ours) for gold, ours in _matches(examples) if gold.accepted_senses]
+    if not matches:
+        return {}
+    scores = label_scores(
+        [gold.accepted_senses for gold, _ in matches],
+        [None if ours is None else ours.sense for _, ours in matches],
+    )
+    figures = {
+        "label_acc": scores["accuracy"],
+        "label_macro_f": scores["macro_f1"],
+        "label_per_class": scores["per_class"],
+        "label_confusion": scores["confusion"],
+    }
+    if positive:
+        figures["label_f"] = scores["per_class"].get(positive, {}).get("f", 0.0)
+    return figures
+
+
+def create_label_scorer(positive: str | None = None) -> Callable[..., dict[str, Any]]:
+    """`spacy_arglink.label_scorer.v1`. `label_f` is the F1 of the class `positive`."""
+    return partial(score_labels, positive=positive)
+
+
+def _matches(examples: Iterable[Example]) -> list[Match]:
+    matches: list[Match] = []
+    for example in examples:
+        predicted = {_pair(r): r for r in example.predicted._.discourse_relations or ()}
+        gold = example.reference._.discourse_relations or ()
+        matches += [(relation, predicted.get(_pair(relation))) for relation in gold]
+    return matches
+
+
 def _pair(relation: DiscourseRelation) -> tuple[Offsets, Offsets]:
     return offsets(relation.arg1), offsets(relation.arg2)
 
@@ -61,8 +91,11 @@ def _figures(matches: list[Match]) -> dict[str, Any]:
     }
     for level in LEVELS:
         labels = [_labels(gold, ours, level) for gold, ours in matches if gold.accepted_senses]
-        figures[f"sense_acc_{level}"] = fmean(a == b for a, b in labels) if labels else None
-        figures[f"sense_macro_f_{level}"] = _macro_f(labels) if labels else None
+        scores = label_scores([[a] for a, _ in labels], [b or None for _, b in labels])
+        figures[f"sense_acc_{level}"] = scores["accuracy"] if labels else None
+        figures[f"sense_macro_f_{level}"] = scores["macro_f1"] if labels else None
+        figures[f"sense_per_class_{level}"] = scores["per_class"]
+        figures[f"sense_confusion_{level}"] = scores["confusion"]
     return figures
 
 
@@ -74,15 +107,3 @@ def _labels(gold: DiscourseRelation, ours: DiscourseRelation | None, level: int)
         guess = sense_at(best_sense(scores) if scores else ours.sense or "", level)
     (right,) = agreeing([guess], gold.accepted_senses, level)
     return guess if right else sense_at(gold.accepted_senses[0], level), guess
-
-
-def _macro_f(labels: list[tuple[str, str]]) -> float:
-    """The mean F1 of the classes that occur in the gold."""
-    classes: defaultdict[str, PRFScore] = defaultdict(PRFScore)
-    for gold, guess in labels:
-        if gold == guess:
-            classes[gold].tp += 1
-        else:
-            classes[gold].fn += 1
-            classes[guess].fp += 1
-    return fmean(classes[name].fscore for name in {gold for gold, _ in labels})
