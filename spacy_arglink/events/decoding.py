@@ -52,3 +52,14 @@ def choose_links(
             chosen.append(link)
             filled[link.role] += 1
     return sorted(chosen)
+
+
+def likeliest_roles(
+    spans: Sequence[Extent], scores: Sequence[Sequence[float]], *, link_all: bool
+) -> list[Link]:
+    """The paper's decoding: each candidate alone takes its best role, the last being none."""
+    links = []
+    for span, (*roles, empty) in zip(spans, scores, strict=True):
+        if roles and (link_all or max(roles) > empty):
+            links.append(Link(span, roles.index(max(roles)), max(roles)))
+    return sorted(links)

@@ -14,12 +14,12 @@ from thinc.api import Model
 from ..annotations import Argument, Event
 from ..annotations.groups import read_group
 from ..errors import ArglinkError
-from ..heads.model import head_model
+from ..heads.model import get_network
 from ..heads.pipe import Head, Scorer, check_threshold, references
 from ..words import Extent, Words, describe
-from .decoding import choose_links
+from .decoding import Link, choose_links, likeliest_roles
 from .linker_loss import GoldLinks, link_loss
-from .linker_network import CandidateSet, LinkerNetwork, LinkScores, Query, Source
+from .linker_types import CandidateSet, LinkScores, Query, ScoredSet, Source
 from .ontology import Multiplicities, Ontology, load_ontology
 from .provenance import predicted_scores
 
@@ -29,28 +29,6 @@ CANDIDATES = ("proposals", "ents", "noun_chunks")
 @dataclass(frozen=True)
 class PlacedQuery(Query):
     first_word: int  # where the context starts in its Doc
-
-
-def create_linker_model(
-    tok2vec: Model,
-    width: int = 256,
-    context_layers: int = 2,
-    set_layers: int = 2,
-    heads: int = 4,
-    max_width: int = 10,
-    proposals: int = 12,
-) -> Model:
-    """`spacy_arglink.JointLinker.v1`."""
-    return head_model(
-        tok2vec,
-        LinkerNetwork,
-        width=width,
-        context_layers=context_layers,
-        set_layers=set_layers,
-        heads=heads,
-        max_width=max_width,
-        proposals=proposals,
-    )
 
 
 class ArgLinker(Head):
@@ -119,6 +97,11 @@ class ArgLinker(Head):
                 + ("no given candidates." if given is None else f"{len(triggers)} triggers.")
             )
         extents = sorted({words.extent(span) for span in given or ()})
+        if given is None and not self._proposes():
+            raise ArglinkError(
+                f"{self.name!r} was built with `proposals = 0`, and {describe(doc)} has no "
+                f"candidates. Set doc.spans[{self.candidates_key!r}], or the `candidates` setting."
+            )
         if given is None:
             candidates = CandidateSet(Source.PROPOSED, propose=True)
         else:
@@ -146,14 +129,7 @@ class ArgLinker(Head):
         for i, (query, result) in enumerate(zip(items, results, strict=True)):
             event_type, multiplicities = types[query.type]
             roles, (scored,) = list(multiplicities), result.sets
-            links = choose_links(
-                [_shift(span, query.first_word) for span in scored.spans],
-                scored.logits.sigmoid().tolist(),
-                list(multiplicities.values()),
-                threshold=self.threshold,
-                second_role_threshold=self.second_role_threshold,
-                link_all=self.link_all,
-            )
+            links = self._links(scored, query.first_word, list(multiplicities.values()))
             events.append(
                 Event(
                     trigger=words.span(_shift(query.trigger, query.first_word)),
@@ -190,12 +166,14 @@ class ArgLinker(Head):
                     )
                 gold[argument.role].add(words.extent(argument.span))
             arguments = sorted(set().union(*gold.values()))
-            # One model serves all three sources, so every step trains on each of them.
-            sets = [
-                CandidateSet(Source.PROPOSED, propose=True),
-                CandidateSet(Source.MENTIONS, sorted(mentions.union(arguments)), not mentions),
-                CandidateSet(Source.ARGUMENTS, arguments),
-            ]
+            given = sorted(mentions.union(arguments))
+            sets = [CandidateSet(Source.MENTIONS, given)]
+            if self._proposes():  # one model serves all three sources, so it trains on each
+                sets = [
+                    CandidateSet(Source.PROPOSED, propose=True),
+                    CandidateSet(Source.MENTIONS, given, propose=not mentions),
+                    CandidateSet(Source.ARGUMENTS, arguments),
+                ]
             trigger = words.extent(event.trigger)
             query = self._query(words, offset, trigger, type_id, sets, must_cover=arguments)
             local = [{_shift(span, -query.first_word) for span in s} for s in gold.values()]
@@ -208,6 +186,23 @@ class ArgLinker(Head):
 
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
         return super().score(examples, triggers_key=self.triggers_key, **options)
+
+    def _proposes(self) -> bool:
+        return bool(get_network(self.model).n_proposals)
+
+    def _links(self, scored: ScoredSet, first_word: int, multiplicities: list[int]) -> list[Link]:
+        spans = [_shift(span, first_word) for span in scored.spans]
+        if scored.empty is not None:
+            scores = torch.cat([scored.logits, scored.empty[:, None]], dim=-1).softmax(-1)
+            return likeliest_roles(spans, scores.tolist(), link_all=self.link_all)
+        return choose_links(
+            spans,
+            scored.logits.sigmoid().tolist(),
+            multiplicities,
+            threshold=self.threshold,
+            second_role_threshold=self.second_role_threshold,
+            link_all=self.link_all,
+        )
 
     def _query(
         self,

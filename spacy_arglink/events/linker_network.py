@@ -1,74 +1,49 @@
-"""The joint argument model of Chen et al. (2020), with a proposer of candidates before it."""
+"""The argument models of Chen et al. (2020), with the product's additions as settings."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import IntEnum
 from functools import partial
 
 import torch
 from torch import Tensor, nn
 
-from ..heads.network import Network, feed_forward, in_batches, pad_rows, projection
+from ..heads.network import Network, in_batches, pad_rows, projection
 from ..words import Extent
-from .hierarchy import TypeEmbedding
-from .span_layers import MASKED, DistanceEmbedding, Proposer, SpanEncoder, TransformerStack, covers
+from .event_context import EventContext
+from .linker_types import CandidateSet, LinkScores, Proposals, Query, ScoredSet, Source
+from .span_layers import (
+    MASKED,
+    DistanceEmbedding,
+    Independent,
+    Proposer,
+    SpanEncoder,
+    TransformerStack,
+    covers,
+)
 
 _BATCH_WORDS = 768
-
-
-class Source(IntEnum):
-    """Where a set of candidates comes from, which changes what being in it says."""
-
-    PROPOSED = 0  # the proposer's best spans, with near-duplicates
-    MENTIONS = 1  # given spans, which need not be arguments
-    ARGUMENTS = 2  # given spans that are all arguments
-
-
-@dataclass(frozen=True)
-class CandidateSet:
-    source: Source
-    spans: Sequence[Extent] = ()
-    #: Whether to add proposals, leaving out those that overlap for any source but PROPOSED.
-    propose: bool = False
-
-
-@dataclass(frozen=True)
-class Query:
-    """One event in its context. Extents count words from the start of that context."""
-
-    start: int  # the row of the context's first word
-    sentences: Sequence[int]  # for each word, its sentence less the trigger's
-    trigger: Extent
-    type: int
-    sets: Sequence[CandidateSet]
-
-
-@dataclass(frozen=True)
-class ScoredSet:
-    spans: list[Extent]
-    logits: Tensor  # (spans, the type's roles)
-
-
-@dataclass(frozen=True)
-class LinkScores:
-    proposals: Tensor  # (roles, words, max_width) log probabilities
-    empty: Tensor  # (roles,) log probabilities
-    sets: list[ScoredSet]
+# Without layers over the words, a padded word costs next to nothing.
+_BATCH_WORDS_WITHOUT_CONTEXT = 8192
 
 
 class LinkerNetwork(Network):
+    """docs/models.md describes the settings. With no `set_layers` it is the independent model."""
+
     def __init__(
         self,
         n_in: int,
         ancestry: list[list[int]],
         role_ids: list[list[int]],
-        width: int,
+        width: int | None,
         context_layers: int,
         set_layers: int,
         heads: int,
+        hidden: int | None,
+        norm_first: bool,
+        distance: bool,
+        second_roles: bool,
         max_width: int,
         proposals: int,
     ) -> None:
@@ -81,79 +56,108 @@ class LinkerNetwork(Network):
             "context_layers": context_layers,
             "set_layers": set_layers,
             "heads": heads,
+            "hidden": hidden,
+            "norm_first": norm_first,
+            "distance": distance,
+            "second_roles": second_roles,
             "max_width": max_width,
             "proposals": proposals,
         }
         self.role_ids, self.n_proposals = role_ids, proposals
-        self.project = projection(n_in, width)
-        self.types = TypeEmbedding(ancestry, width, scale=0.2)
-        self.roles = nn.Embedding(max((i for ids in role_ids for i in ids), default=0) + 1, width)
-        # An ontology lists the agent first and the patient next, whatever it calls them.
-        self.slots = nn.Embedding(max(1, *map(len, role_ids)), width)
+        self.project = nn.Identity() if width is None else projection(n_in, width)
+        width = width or n_in
         self.trigger_encoder = SpanEncoder(width)
-        self.agreement = nn.Linear(width, width)
-        self.word_distance = DistanceEmbedding(width, exact=10, coarse=6)
-        self.sentence_distance = DistanceEmbedding(width, exact=2, coarse=1)
-        self.context = TransformerStack(width, context_layers, heads)
-        self.role_context = feed_forward(2 * width, width, width)
-        self.proposer = Proposer(width, max_width)
         self.argument_encoder = SpanEncoder(width)
-        self.sources = nn.Parameter(torch.randn(len(Source), width) * 0.3)
-        self.joint = TransformerStack(width, set_layers, heads)
-        self.role_output = nn.Linear(width, width)
-        # For each source, the weights of the proposer's odds for the exact span and for any
-        # span that shares a word with it.
-        self.trust = nn.Parameter(torch.tensor([[0.6, 0.2], [0.0, 0.8], [0.0, 0.5]]))
+        self.relate = (
+            TransformerStack(width, set_layers, heads, hidden, norm_first)
+            if set_layers
+            else Independent(width, hidden or width)
+        )
+        self.roles = nn.Embedding(max((i for ids in role_ids for i in ids), default=0) + 1, width)
+        self.empty = None if second_roles else nn.Linear(width, 1, bias=False)
+
+        self.word_distance = DistanceEmbedding(width, exact=10, coarse=6) if distance else None
+        self.sentence_distance = DistanceEmbedding(width, exact=2, coarse=1) if distance else None
+        self.context: EventContext | None = None
+        if context_layers:
+            n_slots = max(1, *map(len, role_ids))
+            self.context = EventContext(ancestry, n_slots, width, context_layers, heads)
+            self.role_output = nn.Linear(width, width)
+        else:  # the roles' vectors are the rows of the output layer
+            nn.init.uniform_(self.roles.weight, -(width**-0.5), width**-0.5)
+        if proposals:
+            self.proposer = Proposer(width, max_width)
+            self.sources = nn.Parameter(torch.randn(len(Source), width) * 0.3)
+            # For each source, the weights of the proposer's odds for the exact span and for any
+            # span that shares a word with it.
+            self.trust = nn.Parameter(torch.tensor([[0.6, 0.2], [0.0, 0.8], [0.0, 0.5]]))
 
     def forward(self, vectors: Tensor, queries: Sequence[Query]) -> list[LinkScores]:
         run = partial(self._link, self.project(vectors))
-        return in_batches(run, queries, [len(q.sentences) for q in queries], _BATCH_WORDS)
+        budget = _BATCH_WORDS if self.context or self.n_proposals else _BATCH_WORDS_WITHOUT_CONTEXT
+        return in_batches(run, queries, [len(query.sentences) for query in queries], budget)
 
     def _link(self, words: Tensor, queries: list[Query]) -> list[LinkScores]:
-        device = words.device
+        device, types = words.device, [query.type for query in queries]
         sentences, mask = pad_rows([query.sentences for query in queries], device)
-        positions = torch.arange(mask.shape[1], device=device)
         starts = torch.tensor([query.start for query in queries], device=device)
-        states = words[(starts[:, None] + positions) * mask]
+        states = words[(starts[:, None] + torch.arange(mask.shape[1], device=device)) * mask]
         spans = torch.tensor([[query.trigger] for query in queries], device=device)
-
-        # The encoder never saw which word is the trigger, so every word is told here.
         trigger = self.trigger_encoder(states, spans)
-        event_type = self.types()[[query.type for query in queries]][:, None]
-        distances = positions - positions.clamp(spans[..., 0], spans[..., 1] - 1)
-        states = states + self.agreement(states * states[range(len(queries)), spans[:, 0, 0], None])
-        states = states + trigger + event_type
-        states = states + self.word_distance(distances) + self.sentence_distance(sentences)
-        states = self.context(states, mask)
-        trigger = trigger + states[range(len(queries)), spans[:, 0, 0], None]
-
         # Only the roles that the ontology permits are scored: the mask of equation 4.
-        role_ids, role_mask = pad_rows([self.role_ids[query.type] for query in queries], device)
-        roles = (self.roles(role_ids) + self.slots.weight[: role_ids.shape[1]]) * 0.5
-        event = (trigger + event_type).expand_as(roles)
-        roles = roles + self.role_context(torch.cat([roles, event], dim=-1))
+        role_ids, role_mask = pad_rows([self.role_ids[i] for i in types], device)
+        roles = outputs = self.roles(role_ids)
 
-        log_probs = self.proposer(states, sentences, mask, roles)
-        best = log_probs[..., :-1].detach().masked_fill(~role_mask[..., None], MASKED).amax(1)
+        distances = self._distances(spans, sentences)
+        if self.context is None:
+            states = states + distances
+        else:
+            first = spans[:, 0, 0]
+            states, trigger, roles = self.context(
+                states, distances, mask, trigger, first, types, roles
+            )
+            outputs = self.role_output(roles) / math.sqrt(roles.shape[-1])
+
         owners = [i for i, query in enumerate(queries) for _ in query.sets]
         sets = [candidates for query in queries for candidates in query.sets]
-        members = [self._members(c, best[i]) for i, c in zip(owners, sets, strict=True)]
-        sources = torch.tensor([candidates.source for candidates in sets], device=device)
-        logits = self._score_sets(
-            members, sources, *(t[owners] for t in (states, trigger, roles, log_probs.detach()))
+        members, log_probs = [list(candidates.spans) for candidates in sets], None
+        if self.n_proposals:
+            log_probs = self.proposer(states, sentences, mask, roles)
+            best = log_probs[..., :-1].detach().masked_fill(~role_mask[..., None], MASKED).amax(1)
+            members = [self._members(c, best[i]) for i, c in zip(owners, sets, strict=True)]
+        logits, empty = self._score_sets(
+            members,
+            torch.tensor([candidates.source for candidates in sets], device=device),
+            states[owners],
+            trigger[owners],
+            outputs[owners],
+            None if log_probs is None else log_probs.detach()[owners],
         )
 
         results = []
-        for i, query in enumerate(queries):
-            n_roles = len(self.role_ids[query.type])
+        for i, event_type in enumerate(types):
+            n_roles, proposals = len(self.role_ids[event_type]), None
+            if log_probs is not None:
+                by_word = log_probs[i, :n_roles, :-1].unflatten(-1, (mask.shape[1], -1))
+                proposals = Proposals(by_word, log_probs[i, :n_roles, -1])
             scored = [
-                ScoredSet(members[j], logits[j, : len(members[j]), :n_roles])
+                ScoredSet(
+                    members[j],
+                    logits[j, : len(members[j]), :n_roles],
+                    None if empty is None else empty[j, : len(members[j]), 0],
+                )
                 for j, owner in enumerate(owners)
                 if owner == i
             ]
-            proposals = log_probs[i, :n_roles, :-1].unflatten(-1, (len(positions), -1))
-            results.append(LinkScores(proposals, log_probs[i, :n_roles, -1], scored))
+            results.append(LinkScores(proposals, scored))
         return results
+
+    def _distances(self, triggers: Tensor, sentences: Tensor) -> Tensor:
+        if self.word_distance is None or self.sentence_distance is None:
+            return torch.zeros((), device=sentences.device)
+        positions = torch.arange(sentences.shape[1], device=sentences.device)
+        in_words = positions - positions.clamp(triggers[..., 0], triggers[..., 1] - 1)
+        return self.word_distance(in_words) + self.sentence_distance(sentences)
 
     def _members(self, candidates: CandidateSet, best: Tensor) -> list[Extent]:
         spans = list(candidates.spans)
@@ -176,21 +180,28 @@ class LinkerNetwork(Network):
         states: Tensor,  # (sets, words, width)
         trigger: Tensor,  # (sets, 1, width)
         roles: Tensor,  # (sets, roles, width)
-        log_probs: Tensor,  # (sets, roles, words * max_width + 1)
-    ) -> Tensor:  # (sets, candidates, roles)
-        device, max_width = states.device, self.proposer.max_width
-        starts, mask = pad_rows([[start for start, _ in spans] for spans in members], device)
-        extras, _ = pad_rows([[end - start - 1 for start, end in s] for s in members], device)
+        log_probs: Tensor | None,  # (sets, roles, words * max_width + 1)
+    ) -> tuple[Tensor, Tensor | None]:
+        """(sets, candidates, roles) logits, and (sets, candidates, 1) for the empty role."""
+        starts, mask = pad_rows([[start for start, _ in s] for s in members], states.device)
+        extras, _ = pad_rows([[end - start - 1 for start, end in s] for s in members], mask.device)
         spans = torch.stack([starts, starts + extras + 1], dim=-1)
 
         elements = torch.cat([trigger, self.argument_encoder(states, spans)], dim=1)
-        elements = elements + self.sources[sources, None]
-        joint = self.joint(elements, torch.cat([mask.new_ones(len(mask), 1), mask], dim=1))[:, 1:]
-        logits = joint @ self.role_output(roles).transpose(1, 2) / math.sqrt(joint.shape[-1])
+        if log_probs is not None:
+            elements = elements + self.sources[sources, None]
+        related = self.relate(elements, torch.cat([mask.new_ones(len(mask), 1), mask], 1))[:, 1:]
+        logits = related @ roles.transpose(1, 2)
+        if log_probs is not None:
+            odds = self._odds(spans, log_probs, states.shape[1])
+            logits = logits + (odds * self.trust[sources, None, None]).sum(-1)
+        return logits, None if self.empty is None else self.empty(related)
 
-        index = starts * max_width + extras.clamp(max=max_width - 1)
-        exact = log_probs.gather(2, index[:, None].expand(-1, roles.shape[1], -1)).exp()
-        inside = covers(spans, states.shape[1])[:, None]
+    def _odds(self, spans: Tensor, log_probs: Tensor, length: int) -> Tensor:
+        """(sets, candidates, roles, 2): the log odds that `trust` weighs."""
+        max_width, starts = self.proposer.max_width, spans[..., 0]
+        index = starts * max_width + (spans[..., 1] - starts - 1).clamp(max=max_width - 1)
+        exact = log_probs.gather(2, index[:, None].expand(-1, log_probs.shape[1], -1)).exp()
+        inside = covers(spans, length)[:, None]
         touching = (self.proposer.coverage(log_probs)[:, :, None] * inside).amax(-1)
-        odds = torch.stack([exact, touching], dim=-1).logit(eps=1e-4).transpose(1, 2)
-        return logits + (odds * self.trust[sources, None, None]).sum(-1)
+        return torch.stack([exact, touching], dim=-1).logit(eps=1e-4).transpose(1, 2)

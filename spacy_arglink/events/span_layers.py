@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
+from ..errors import ArglinkError
 from ..heads.network import feed_forward
 
 MASKED = -1e4
@@ -25,6 +26,7 @@ class SpanEncoder(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.query = nn.Linear(width, 1, bias=False)
+        self.dropout = nn.Dropout(0.0)
         self.combine = feed_forward(3 * width, width, width)
 
     def forward(self, states: Tensor, spans: Tensor) -> Tensor:
@@ -33,27 +35,48 @@ class SpanEncoder(nn.Module):
         pooled = attention.masked_fill(~covers(spans, states.shape[1]), MASKED).softmax(-1) @ states
         rows = torch.arange(len(states), device=states.device)[:, None]
         left, right = states[rows, spans[..., 0]], states[rows, spans[..., 1] - 1]
-        return self.combine(torch.cat([left, right, pooled], dim=-1))
+        return self.combine(self.dropout(torch.cat([left, right, pooled], dim=-1)))
 
 
 class TransformerStack(nn.Module):
     """Transformer layers without positions of their own, so they read their input as a set."""
 
-    def __init__(self, width: int, depth: int, heads: int) -> None:
+    def __init__(
+        self, width: int, depth: int, heads: int, hidden: int | None = None, norm_first: bool = True
+    ) -> None:
         super().__init__()
+        if width % heads:
+            raise ArglinkError(f"A width of {width} cannot be split among {heads} `heads`.")
         self.layers = nn.ModuleList(
             nn.TransformerEncoderLayer(
-                width, heads, 2 * width, 0.0, "gelu", batch_first=True, norm_first=True
+                width,
+                heads,
+                hidden or 2 * width,
+                0.0,
+                "gelu",
+                batch_first=True,
+                norm_first=norm_first,
             )
             for _ in range(depth)
         )
-        self.norm = nn.LayerNorm(width)
+        self.norm = nn.LayerNorm(width) if norm_first else nn.Identity()
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         """(batch, n, width), with a (batch, n) mask of the real entries."""
         for layer in self.layers:
             states = layer(states, src_key_padding_mask=~mask)
         return self.norm(states)
+
+
+class Independent(nn.Module):
+    """The baseline of section 5: each span meets the first, the trigger, and no other."""
+
+    def __init__(self, width: int, hidden: int) -> None:
+        super().__init__()
+        self.combine = feed_forward(2 * width, hidden, width)
+
+    def forward(self, spans: Tensor, mask: Tensor) -> Tensor:  # as in TransformerStack
+        return self.combine(torch.cat([spans[:, :1].expand_as(spans), spans], dim=-1))
 
 
 class DistanceEmbedding(nn.Module):

@@ -5,7 +5,7 @@ from spacy.tokens import Doc, Span
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.events.decoding import choose_links
-from spacy_arglink.events.linker_network import CandidateSet, Query, Source
+from spacy_arglink.events.linker_types import CandidateSet, Query, Source
 from spacy_arglink.events.span_layers import Proposer, SpanEncoder
 from spacy_arglink.heads.model import get_network
 
