@@ -116,17 +116,32 @@ def make_arg_linker(
         "model": _shipped("spacy_arglink.MatchingFusion.v1"),
         "arg1_key": "discourse_arg1",
         "arg2_key": "discourse_arg2",
+        "flat_senses": False,
         "scorer": {"@scorers": "spacy_arglink.relation_scorer.v1"},
     },
     assigns=["doc._.discourse_relations"],
     default_score_weights={"sense_acc_2": 1.0, "kind_acc": 0.0, "relations_per_kind": None},
 )
 def make_discourse_rel(
-    nlp: Language, name: str, model: Model, arg1_key: str, arg2_key: str, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    arg1_key: str,
+    arg2_key: str,
+    flat_senses: bool,
+    scorer: Callable | None,
 ) -> Component:
     from .discourse.component import DiscourseRel
 
-    return DiscourseRel(nlp.vocab, model, name, arg1_key=arg1_key, arg2_key=arg2_key, scorer=scorer)
+    return DiscourseRel(
+        nlp.vocab,
+        model,
+        name,
+        arg1_key=arg1_key,
+        arg2_key=arg2_key,
+        flat_senses=flat_senses,
+        scorer=scorer,
+    )
 
 
 @Language.factory("arglink_cleaner")

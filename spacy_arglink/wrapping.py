@@ -23,6 +23,12 @@ class Rate:
     scale: float = 1.0
 
 
+class ClippedOptimizer(Optimizer):
+    """thinc clips tensor by tensor. `apply_gradients` clips to this norm module by module."""
+
+    max_norm: float
+
+
 def wrapped(wrapper: Model) -> Any:
     """The module in a PyTorch wrapper, or None before it is built."""
     return wrapper.shims[0]._model
@@ -54,6 +60,8 @@ def apply_gradients(model: Model, optimizer: Optimizer) -> None:
                 weights, _ = optimizer((node.id, name), node.get_param(name), node.get_grad(name))
                 node.set_param(name, weights)
         if node.shims and wrapped(node) is not None:
+            if isinstance(optimizer, ClippedOptimizer):
+                nn.utils.clip_grad_norm_(wrapped(node).parameters(), optimizer.max_norm)
             scale = node.attrs.get("rate", Rate()).scale
             node.shims[0].finish_update(partial(optimizer, lr_scale=scale))
             if isinstance(wrapped(node), nn.Module):

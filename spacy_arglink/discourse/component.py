@@ -1,7 +1,6 @@
 """`discourse_rel`: says how two spans relate, by default each two adjacent sentences."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 
 import torch
@@ -14,46 +13,14 @@ from torch import Tensor
 
 from ..annotations import KINDS, KINDS_WITH_SENSE, DiscourseRelation
 from ..annotations.groups import read_group
+from ..encoder.model import use_cache
 from ..errors import ArglinkError
-from ..heads.model import head_model
+from ..heads.pair_model import encodes_pairs
 from ..heads.pipe import Head, Scorer, references
 from ..words import Words, describe
-from .network import Pair, RelationNetwork, RelationScores
+from .loss import RelationTarget, flat_loss, hierarchical_loss, sense_weight
+from .network import Pair, RelationScores
 from .senses import LEVELS, agreeing, best_sense, leaves
-
-#: A connective gives most of a sense away, so the relations without one count for more.
-_SENSE_WEIGHTS = {"Implicit": 1.0, "Explicit": 0.4, "AltLex": 0.4}
-_KIND_WEIGHT = 0.4
-_LEVEL_WEIGHTS = (0.2, 0.4, 0.4)
-
-
-@dataclass(frozen=True)
-class RelationTarget:
-    kinds: list[bool]  # those that are right
-    senses: list[list[bool]]  # for each level, the leaves that are right
-    sense_weight: float
-
-
-def create_relation_model(
-    tok2vec: Model,
-    width: int = 128,
-    perspectives: int = 8,
-    heads: int = 4,
-    filters: int = 64,
-    ngrams: int = 2,
-    max_words: int = 64,
-) -> Model:
-    """`spacy_arglink.MatchingFusion.v1`."""
-    return head_model(
-        tok2vec,
-        RelationNetwork,
-        width=width,
-        perspectives=perspectives,
-        heads=heads,
-        filters=filters,
-        ngrams=ngrams,
-        max_words=max_words,
-    )
 
 
 class DiscourseRel(Head):
@@ -67,11 +34,13 @@ class DiscourseRel(Head):
         *,
         arg1_key: str,
         arg2_key: str,
+        flat_senses: bool,
         scorer: Scorer | None,
     ) -> None:
         super().__init__(vocab, model, name, scorer=scorer)
         self.arg1_key = arg1_key
         self.arg2_key = arg2_key
+        self.flat_senses = flat_senses
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -88,8 +57,16 @@ class DiscourseRel(Head):
         *,
         nlp: Language | None = None,
         senses: list[str] | None = None,
+        cache: str | None = None,
     ) -> None:
-        """The labels come from the data. Giving `senses` also turns on every kind."""
+        """The labels come from the data. Giving `senses` also turns on every kind.
+
+        `cache` is a folder for the output of a pair encoder without segment embeddings.
+        """
+        if encodes_pairs(self.model):
+            use_cache(self.model.get_ref("tok2vec"), cache)
+        elif cache:
+            raise ArglinkError(f"{self.name!r} has no pair encoder: give the transformer `cache`.")
         kinds = list(KINDS)
         if not senses:
             gold = [r for doc in references(get_examples) for r in doc._.discourse_relations or ()]
@@ -101,7 +78,7 @@ class DiscourseRel(Head):
                 "reference._.discourse_relations, and no `senses` are set. To use the shipped "
                 "weights, do not call nlp.initialize()."
             )
-        labels = leaves(senses)
+        labels = sorted(set(senses)) if self.flat_senses else leaves(senses)
         self.build({"kinds": kinds, "senses": labels}, n_kinds=len(kinds), n_senses=len(labels))
 
     def prepare(self, words: Words, offset: int) -> list[Pair]:
@@ -115,7 +92,8 @@ class DiscourseRel(Head):
             kinds = _distribution(self.kinds, scores.kinds)
             senses = _distribution(self.labels, scores.senses)
             kind = max(kinds, key=kinds.__getitem__)
-            sense = best_sense(senses) if kind in KINDS_WITH_SENSE else None
+            best = max(senses, key=senses.__getitem__) if self.flat_senses else best_sense(senses)
+            sense = best if kind in KINDS_WITH_SENSE else None
             relations.append(
                 DiscourseRelation(
                     arg1=words.span(arg1),
@@ -155,31 +133,30 @@ class DiscourseRel(Head):
     def loss(self, results: list[RelationScores], targets: list[RelationTarget]) -> Tensor:
         kinds = torch.stack([scores.kinds for scores in results])
         senses = torch.stack([scores.senses for scores in results])
-        kind_loss = _surprise(kinds, [target.kinds for target in targets])
-        sense_loss = sum(
-            weight * _surprise(senses, [target.senses[level] for target in targets])
-            for level, weight in enumerate(_LEVEL_WEIGHTS)
-        )
-        weights = senses.new_tensor([target.sense_weight for target in targets])
-        # Scaled so that, in the shared encoder, relations pull about as hard as events.
-        return 4 * (_KIND_WEIGHT * kind_loss + weights * sense_loss).mean()
+        return (flat_loss if self.flat_senses else hierarchical_loss)(kinds, senses, targets)
 
     def _target(self, relations: list[DiscourseRelation], reference: Doc) -> RelationTarget:
-        labels, kinds = self.labels, [relation.kind for relation in relations]
+        kinds = [relation.kind for relation in relations]
         senses = [sense for relation in relations for sense in relation.accepted_senses]
         unknown = [kind for kind in kinds if kind not in self.kinds]
-        unknown += [sense for sense in senses if not any(agreeing(labels, [sense], 3))]
+        unknown += [sense for sense in senses if not any(self._right([sense])[-1])]
         if unknown:
             raise ArglinkError(
                 f"The gold of {describe(reference)} has the label {unknown[0]!r}, which "
                 f"{self.name!r} was not initialized with."
             )
-        weights = [_SENSE_WEIGHTS.get(r.kind, 1.0) for r in relations if r.accepted_senses]
         return RelationTarget(
             [kind in kinds for kind in self.kinds],
-            [agreeing(labels, senses or labels, level) for level in LEVELS],
-            max(weights, default=0.0),
+            self._right(senses or self.labels),
+            sense_weight(relations),
         )
+
+    def _right(self, senses: Sequence[str]) -> list[list[bool]]:
+        """For each level, which labels are right for gold with these senses."""
+        labels = self.labels
+        if self.flat_senses:
+            return [[label in senses for label in labels]]
+        return [agreeing(labels, senses, level) for level in LEVELS]
 
     def _pairs(self, words: Words) -> list[Pair]:
         groups, keys = words.doc.spans, (self.arg1_key, self.arg2_key)
@@ -201,9 +178,3 @@ def _shift(pair: Pair, by: int) -> Pair:
 
 def _distribution(labels: tuple[str, ...], logits: Tensor) -> dict[str, float]:
     return dict(zip(labels, logits.double().softmax(-1).tolist(), strict=True))
-
-
-def _surprise(logits: Tensor, right: list[list[bool]]) -> Tensor:
-    """For each row, minus the log probability of all its right labels together."""
-    wrong = ~torch.tensor(right, device=logits.device)
-    return logits.logsumexp(-1) - logits.masked_fill(wrong, -torch.inf).logsumexp(-1)

@@ -7,7 +7,9 @@ from __future__ import annotations
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import normalize, pad
+from torch.nn.functional import normalize, pad, scaled_dot_product_attention
+
+from ..errors import ArglinkError
 
 
 class MultiCosine(nn.Module):
@@ -68,18 +70,36 @@ class BilateralMatching(nn.Module):
         return torch.cat(matches, dim=-1)
 
 
+class Attention(nn.Module):
+    """Multi-head attention whose heads share `hidden` dimensions, whatever the input's width."""
+
+    def __init__(self, width: int, hidden: int, heads: int) -> None:
+        super().__init__()
+        if hidden % heads:
+            raise ArglinkError(f"A width of {hidden} cannot be split among {heads} `heads`.")
+        self.heads = heads
+        self.query, self.key, self.value = (nn.Linear(width, hidden) for _ in range(3))
+        self.output = nn.Linear(hidden, width)
+
+    def forward(self, states: Tensor, source: Tensor, source_mask: Tensor) -> Tensor:
+        queries, keys, values = (
+            part.unflatten(-1, (self.heads, -1)).transpose(1, 2)
+            for part in (self.query(states), self.key(source), self.value(source))
+        )
+        mixed = scaled_dot_product_attention(queries, keys, values, source_mask[:, None, None])
+        return self.output(mixed.transpose(1, 2).flatten(2))
+
+
 class GatedFusion(nn.Module):
     """Self-attention behind a gate, without layer normalization (equations 11-15)."""
 
-    def __init__(self, width: int, heads: int) -> None:
+    def __init__(self, width: int, hidden: int, heads: int) -> None:
         super().__init__()
-        self.attention = nn.MultiheadAttention(width, heads, batch_first=True)
-        self.gate = nn.Linear(2 * width, 1)
+        self.attention = Attention(width, hidden, heads)
+        self.gate = nn.Linear(2 * width, 1, bias=False)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        mixed, _ = self.attention(
-            states, states, states, key_padding_mask=~mask, need_weights=False
-        )
+        mixed = self.attention(states, states, mask)
         gate = self.gate(torch.cat([states, mixed], dim=-1)).sigmoid()
         return gate * mixed + (1 - gate) * states
 
@@ -90,16 +110,16 @@ class Aggregation(nn.Module):
     def __init__(self, width: int, filters: int, ngrams: int) -> None:
         super().__init__()
         self.convolutions = nn.ModuleList(nn.Conv1d(width, filters, n + 1) for n in range(ngrams))
-        self.transform = nn.Linear(filters * ngrams, filters * ngrams)
-        self.gate = nn.Linear(filters * ngrams, 1)
+        self.transform = nn.Linear(filters * ngrams, filters * ngrams, bias=False)
+        self.gate = nn.Linear(filters * ngrams, 1, bias=False)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:  # -> (pairs, filters * ngrams)
         channels = (states * mask[..., None]).transpose(1, 2)
-        # Zeros follow the last word, so that an argument shorter than the n-gram has one too.
-        features = [
-            (convolve(pad(channels, (0, n))).relu() * mask[:, None]).max(-1).values
-            for n, convolve in enumerate(self.convolutions)
-        ]
+        features = []
+        for n, convolve in enumerate(self.convolutions):
+            whole = pad(mask, (0, n))[:, n:].clone()
+            whole[:, 0] = True  # an argument shorter than the n-gram is filled up with zeros
+            features.append((convolve(pad(channels, (0, n))).relu() * whole[:, None]).amax(-1))
         pooled = torch.cat(features, dim=-1)
         gate = self.gate(pooled).sigmoid()
         return gate * self.transform(pooled).relu() + (1 - gate) * pooled

@@ -54,7 +54,7 @@ class RelationNetwork(Network):
         self.project = projection(n_in, width)
         self.segments = nn.Parameter(torch.randn(2, width) * 0.3)
         self.matching = BilateralMatching(width, perspectives)
-        self.fusion = GatedFusion(fused, heads)
+        self.fusion = GatedFusion(fused, width, heads)
         self.aggregation = Aggregation(fused, filters, ngrams)
         # The paper's arguments begin with a special token that sums them up. Ours have none,
         # so the classifier also gets each one's mean and its first word.

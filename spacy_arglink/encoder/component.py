@@ -1,7 +1,6 @@
 """`arglink_transformer`: spacy-transformers' component over our encoder and Doc key."""
 
 from collections.abc import Callable, Iterable
-from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -14,10 +13,9 @@ from thinc.types import Floats2d
 from ..errors import ArglinkError
 from ..sentences import ensure_sentences
 from ..wrapping import apply_gradients, set_dropout, wrapped
-from .cache import FrozenCache
 from .handover import put_vectors
 from .listener import Listener
-from .model import get_encoder, make_trainable
+from .model import make_trainable, use_cache
 
 
 class SharedStep:
@@ -99,8 +97,7 @@ class ArglinkTransformer(Transformer):
     ) -> None:
         """Fetch the encoder. `cache` is a folder for the output of its frozen layers."""
         super().initialize(get_examples, nlp=nlp)
-        encoder = get_encoder(self.model)
-        encoder.cache = FrozenCache(Path(cache), encoder.fingerprint()) if cache else None
+        use_cache(self.model, cache)
 
     def update(
         self,

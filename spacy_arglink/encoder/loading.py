@@ -30,7 +30,7 @@ MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")
 class EncoderSettings:
     name: str
     layers: int | None
-    frozen_layers: int
+    frozen_layers: int | None
     adapter_rank: int
     window: int
 
@@ -146,7 +146,8 @@ def _assemble(
     positions = config.max_position_embeddings - (0 if config.model_type == "bert" else 2)
     if not 8 <= settings.window <= positions:
         raise ArglinkError(f"`window` is {settings.window}: it must be from 8 to {positions}.")
-    if not 0 <= settings.frozen_layers <= config.num_hidden_layers:
+    frozen = config.num_hidden_layers if settings.frozen_layers is None else settings.frozen_layers
+    if not 0 <= frozen <= config.num_hidden_layers:
         raise ArglinkError(
             f"`frozen_layers` is {settings.frozen_layers}, but the encoder has "
             f"{config.num_hidden_layers} layers."
@@ -154,7 +155,7 @@ def _assemble(
     return Encoder(
         transformer,
         Windower(tokenizer, settings.window, unknown_id),
-        frozen_layers=settings.frozen_layers,
+        frozen_layers=frozen,
         adapter_rank=settings.adapter_rank,
     )
 

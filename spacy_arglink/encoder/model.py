@@ -4,6 +4,7 @@ import copy
 import hashlib
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -15,6 +16,7 @@ from thinc.types import Floats2d
 
 from ..words import Words
 from ..wrapping import Rate, set_wrapped, wrapped
+from .cache import FrozenCache
 from .loading import (
     DEFAULT_ENCODER,
     EncoderSettings,
@@ -34,7 +36,7 @@ _loaded: WeakValueDictionary[bytes, Encoder] = WeakValueDictionary()
 def create_encoder(
     name: str = DEFAULT_ENCODER,
     layers: int | None = None,
-    frozen_layers: int = 8,
+    frozen_layers: int | None = 8,
     adapter_rank: int = 32,
     window: int = 256,
     lr_scale: float = 1.0,
@@ -67,6 +69,12 @@ def get_encoder(layer: Model) -> Encoder:
     if not layer.has_dim("nO"):
         layer.set_dim("nO", wrapped(layer).width)
     return wrapped(layer)
+
+
+def use_cache(layer: Model, folder: str | None) -> None:
+    """Keep the frozen layers' output in a folder, or stop doing so."""
+    encoder = get_encoder(layer)
+    encoder.cache = FrozenCache(Path(folder), encoder.fingerprint()) if folder else None
 
 
 def make_trainable(layer: Model) -> None:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy
 import torch
@@ -18,6 +18,8 @@ from .windows import Window, Windower
 
 #: Wordpieces in one pass, however long the document is.
 MAX_PIECES = 2048
+
+T = TypeVar("T")
 
 
 class Encoder(nn.Module):
@@ -80,7 +82,7 @@ class Encoder(nn.Module):
         # The extra last row collects the special tokens.
         totals = torch.zeros(n_tokens + 1, self.width, device=device)
         counts = torch.zeros(n_tokens + 1, device=device)
-        for group in _groups(windows):
+        for group in in_groups(windows, lambda window: len(window.ids)):
             with torch.autocast("cpu", dtype=torch.bfloat16, enabled=bf16):
                 states = self._encode([window.ids for window in group])
             rows = numpy.concatenate([window.tokens for window in group]) % (n_tokens + 1)
@@ -93,7 +95,7 @@ class Encoder(nn.Module):
         """The output of the frozen layers: (pieces, width) for each window."""
         cached = [self.cache.get(ids) if self.cache else None for ids in windows]
         missing = [ids for ids, states in zip(windows, cached, strict=True) if states is None]
-        computed = self._run_frozen(missing) if missing else []
+        computed = self.run_frozen(missing) if missing else []
         if self.cache:
             computed = [self.cache.put(*entry) for entry in zip(missing, computed, strict=True)]
         fresh = iter(computed)
@@ -114,13 +116,14 @@ class Encoder(nn.Module):
             states = _run_layer(layer, states, [len(ids) for ids in windows])
         return states
 
-    @torch.no_grad()
-    def _run_frozen(self, windows: Sequence[Indices]) -> list[Tensor]:
+    def run_frozen(self, windows: Sequence[Indices], added: Tensor | None = None) -> list[Tensor]:
+        """Without the cache. `added`, (pieces, width), joins the wordpieces' embeddings."""
         lengths = [len(ids) for ids in windows]
         # No dropout here: the output must be the same in every epoch to be cached.
         embed = self.transformer.embeddings.eval()
-        device = self.transformer.device
-        states = torch.cat([embed(torch.as_tensor(ids, device=device)[None])[0] for ids in windows])
+        ids = torch.as_tensor(numpy.concatenate(windows), device=self.transformer.device)
+        pieces = embed.word_embeddings(ids) + (0 if added is None else added)
+        states = torch.cat([embed(inputs_embeds=part[None])[0] for part in pieces.split(lengths)])
         for layer in self.transformer.encoder.layer[: self.frozen_layers]:
             states = _run_layer(layer.eval(), states, lengths)
         return list(states.split(lengths))
@@ -143,13 +146,14 @@ def _run_layer(layer: Any, states: Tensor, lengths: list[int]) -> Tensor:
     return layer.output(layer.intermediate(states), states)
 
 
-def _groups(windows: Sequence[Window]) -> list[list[Window]]:
-    groups: list[list[Window]] = []
+def in_groups(windows: Sequence[T], length: Callable[[T], int]) -> list[list[T]]:
+    """Runs of windows that fit into one pass."""
+    groups: list[list[T]] = []
     room = 0
     for window in windows:
-        if len(window.ids) > room:
+        if length(window) > room:
             groups.append([])
             room = MAX_PIECES
         groups[-1].append(window)
-        room -= len(window.ids)
+        room -= length(window)
     return groups

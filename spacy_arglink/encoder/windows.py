@@ -42,7 +42,7 @@ class Windower:
     def __call__(self, words: Words) -> list[Window]:
         if not len(words):
             return []
-        pieces = self._pieces(words.texts)
+        pieces = self.pieces(words.texts)
         lengths = [len(word) for word in pieces]
         ids = numpy.concatenate(pieces)
         tokens = numpy.repeat(words.tokens, lengths)
@@ -56,7 +56,7 @@ class Windower:
             for start, end in cut(len(ids), self.room, [word_bounds[words.bounds], word_bounds])
         ]
 
-    def _pieces(self, texts: Sequence[str]) -> list[list[int]]:
+    def pieces(self, texts: Sequence[str]) -> list[list[int]]:
         """Each word's wordpieces.
 
         Spaces are put back by rule and not read from the Doc, so a tokenized corpus and

@@ -30,16 +30,26 @@ class HeadInput:
 
 def head_model(tok2vec: Model, network: type[Network], **sizes: Any) -> Model:
     """The model returns the network's results, and its callback takes a loss or None."""
+    return assemble(_forward, _convert_inputs, tok2vec, network, sizes)
+
+
+def assemble(
+    forward: Callable,
+    convert_inputs: Callable,
+    tok2vec: Model,
+    network: type[Network],
+    sizes: dict[str, Any],
+) -> Model:
     wrapper = PyTorchWrapper_v3(
         None,  # type: ignore[arg-type]
-        convert_inputs=_convert_inputs,
+        convert_inputs=convert_inputs,
         convert_outputs=_convert_outputs,
         serialize_model=_serialize,
         deserialize_model=partial(_deserialize, network),
     )
     return Model(
         "arglink_head",
-        _forward,
+        forward,
         layers=[tok2vec, wrapper],
         refs={"tok2vec": tok2vec, "network": wrapper},
         attrs={"build": partial(network, **sizes)},
@@ -70,7 +80,7 @@ def _forward(model: Model, inputs: HeadInput, is_train: bool) -> tuple[list[Any]
     xp = model.ops.xp
     # Stock listeners crash on a batch of empty Docs, and skip it in training too.
     if not any(len(doc) for doc in inputs.docs):
-        return [], _no_backprop
+        return [], no_backprop
     # The embedding layer runs and gets its gradient on every batch, with or without items:
     # a shared one counts on an answer from each of its listeners.
     vectors, backprop_vectors = tok2vec(inputs.docs, is_train)
@@ -86,7 +96,7 @@ def _forward(model: Model, inputs: HeadInput, is_train: bool) -> tuple[list[Any]
     results, backprop_network = (
         wrapper((xp.concatenate(chosen), inputs.items), is_train)
         if inputs.items
-        else ([], _no_backprop)
+        else ([], no_backprop)
     )
 
     def backprop(loss: torch.Tensor | None) -> None:
@@ -101,7 +111,7 @@ def _forward(model: Model, inputs: HeadInput, is_train: bool) -> tuple[list[Any]
     return results, backprop
 
 
-def _no_backprop(_: Any) -> Any:
+def no_backprop(_: Any) -> Any:
     return None
 
 

@@ -33,6 +33,7 @@ from ..encoder.component import ArglinkTransformer
 from ..encoder.listener import Listener
 from ..encoder.precision import use_bf16
 from ..errors import ArglinkError
+from ..heads.pair_model import encodes_pairs
 from ..heads.pipe import Head
 from ..pretrained.weights import WEIGHTS_FILE, save_weights
 from .checkpoint import Progress, load_checkpoint, save_checkpoint
@@ -101,14 +102,14 @@ def train(config: Config, output: Path) -> None:
 def _check_pipeline(nlp: Language, config: Config) -> None:
     """Checkpoints hold only our own modules' changes to a public encoder."""
     for name, component in nlp.pipeline:
-        listens = isinstance(component, Head) and isinstance(
-            component.model.get_ref("tok2vec"), Listener
-        )
-        ours = listens or isinstance(component, ArglinkTransformer)
+        ours = isinstance(component, ArglinkTransformer)
+        if isinstance(component, Head):
+            model = component.model
+            ours = isinstance(model.get_ref("tok2vec"), Listener) or encodes_pairs(model)
         if "source" in config["components"][name] or (hasattr(component, "model") and not ours):
             raise ArglinkError(
                 f"{name!r} is neither a new arglink_transformer nor a new head that listens to "
-                "one. Train this config with `spacy train`."
+                "one or encodes pairs. Train this config with `spacy train`."
             )
 
 
