@@ -28,7 +28,8 @@ vars:
     --components.discourse_rel.model.width 16
     --training.max_steps 30
     --training.eval_frequency 15
-    --training.optimizer.learn_rate.points [[3,0.01]]
+    --training.optimizer.learn_rate.initial_rate 0.01
+    --training.optimizer.learn_rate.warmup_steps 3
 
 workflows:
   train: [fetch, convert, fit, export, evaluate]
@@ -45,7 +46,9 @@ commands:
   - name: convert
     help: Convert both corpora to DocBin files
     script:
-      - python -m spacy_arglink.training convert "${vars.assets}" "${vars.work}/corpus"
+      - >-
+        python -m spacy_arglink.training convert "${vars.assets}" "${vars.work}/corpus"
+        --corrections data/rams-corrections.jsonl
 
   - name: fit
     help: Train the encoder's adapters and the three heads together, or resume that run
@@ -54,6 +57,7 @@ commands:
         python -m spacy_arglink.training train "${vars.config}" "${vars.work}/run"
         --paths.encoder "${vars.encoder}"
         --paths.events_train "${vars.work}/corpus/rams-train.spacy"
+        --paths.events_extra data/plain-news-train.jsonl
         --paths.events_dev "${vars.work}/corpus/rams-dev.spacy"
         --paths.discourse_train "${vars.work}/corpus/gum-train.spacy"
         --paths.discourse_dev "${vars.work}/corpus/gum-dev.spacy"
@@ -80,6 +84,7 @@ commands:
       - >-
         python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-test.spacy"
         --given nothing --join 10
+      - python -m spacy_arglink evaluate "${vars.export}" data/plain-news-dev.jsonl
 
   - name: smoke-fetch
     help: Copy the test fixtures, and make a tiny encoder

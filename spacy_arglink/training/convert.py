@@ -13,12 +13,16 @@ from ..files import replacing
 from ..formats.docbin import write_docs
 from ..formats.gum import SPLITS, read_gum
 from ..formats.rams import read_multiplicities, read_rams
+from .corrections import apply_corrections
 
 ONTOLOGY = Path("scorer/event_role_multiplicities.txt")
 
 
-def convert(assets: Path, corpus: Path) -> None:
-    """Convert ASSETS/rams and ASSETS/gum to DocBin files in CORPUS."""
+def convert(assets: Path, corpus: Path, corrections: Path | None = None) -> None:
+    """Convert ASSETS/rams and ASSETS/gum to DocBin files in CORPUS.
+
+    CORRECTIONS relabels training events of RAMS, never those of dev or test.
+    """
     vocab = spacy.blank("en").vocab
     ontology = assets / "rams" / ONTOLOGY
     read_multiplicities(ontology)  # a fault is reported at its source, and before training
@@ -26,11 +30,14 @@ def convert(assets: Path, corpus: Path) -> None:
         copy.write_bytes(ontology.read_bytes())
     for split in SPLITS:
         docs = list(read_rams(assets / "rams/data" / f"{split}.jsonlines", vocab))
+        notes: Counter[str] = Counter()
+        if corrections is not None and split == "train":
+            apply_corrections(docs, corrections, notes)
         events = [event for doc in docs for event in doc._.events]
         counts = Counter(events=len(events), links=sum(len(e.arguments) for e in events))
-        _write(docs, corpus / f"rams-{split}.spacy", counts)
+        _write(docs, corpus / f"rams-{split}.spacy", counts + notes)
     for split in SPLITS:
-        notes: Counter[str] = Counter()
+        notes = Counter()
         docs = list(read_gum(assets / "gum", split, vocab, notes))
         kinds = Counter(relation.kind for doc in docs for relation in doc._.discourse_relations)
         _write(docs, corpus / f"gum-{split}.spacy", kinds + notes)

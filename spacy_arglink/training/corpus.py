@@ -72,9 +72,12 @@ class Corpus:
     crop: Sequence[float]
     max_words: int
     join: int
+    optional: bool
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if self.path is None:
+            if self.optional:
+                return
             raise ArglinkError("A corpus has no path. Set it in the config's [paths].")
         docs = read_gold(self.path, nlp)
         # The same passages on every run, or the cache of frozen layers would never be hit.
@@ -108,9 +111,11 @@ def create_corpus(
     crop: Sequence[float] = (),
     max_words: int = 0,
     join: int = 1,
+    optional: bool = False,
 ) -> Reader:
     """`spacy_arglink.Corpus.v1`; docs/training.md describes the settings."""
-    return Corpus(None if path is None else Path(path), given, limit, crop, max_words, join)
+    source = None if path is None else Path(path)
+    return Corpus(source, given, limit, crop, max_words, join, optional)
 
 
 def create_mix(*corpora: Reader) -> Reader:

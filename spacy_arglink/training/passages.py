@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import random
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from spacy.tokens import Doc, Span
 
 from ..annotations.groups import read_group
+from ..formats.jsonl_reader import SOURCE_KEY
 from ..sentences import ensure_sentences, sentence_starts
 
 Range = tuple[int, int]  # of sentences, end exclusive
@@ -71,8 +73,14 @@ def join(docs: Sequence[Doc], size: Callable[[], int]) -> Iterator[Doc]:
         start = 0
         while start < len(group):
             chosen = group[start : start + size()]
-            yield chosen[0] if len(chosen) == 1 else Doc.from_docs(chosen)
+            yield chosen[0] if len(chosen) == 1 else _joined(chosen)
             start += len(chosen)
+
+
+def _joined(docs: Sequence[Doc]) -> Doc:
+    with warnings.catch_warnings():  # the whole has no one id, so the parts' ids stay behind
+        warnings.filterwarnings("ignore", rf"\[W102\].*{SOURCE_KEY}")
+        return Doc.from_docs(list(docs))
 
 
 def _with_arguments(first: int, last: int, events: list[tuple[Range, Range]]) -> Range:
