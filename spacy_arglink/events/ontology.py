@@ -10,7 +10,7 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ..errors import ArglinkError
-from ..formats.rams import read_multiplicities
+from ..formats.ontology import Roles, read_ontology
 
 Multiplicities = Mapping[str, Mapping[str, int]]
 
@@ -60,19 +60,33 @@ class Ontology(Mapping[str, tuple[str, ...]]):
 
 
 def load_ontology(source: str | Multiplicities | None, docs: Iterable[Doc]) -> Ontology:
-    """From a multiplicities file, from a mapping, or else from the gold events."""
+    """From a multiplicities or JSON file, from a mapping, or else from the gold events."""
     if isinstance(source, str):
-        return Ontology(read_multiplicities(Path(source)))
+        types = read_ontology(Path(source))
+        seen = _most_seen(docs) if any(isinstance(r, list) for r in types.values()) else {}
+        return Ontology({name: _limits(types[name], seen.get(name, {})) for name in types})
     if source:
         return Ontology(source)
-    seen: dict[str, Counter[str]] = {}
-    for doc in docs:
-        for event in doc._.events or ():
-            counts = seen.setdefault(event.type, Counter())
-            counts |= Counter(argument.role for argument in event.arguments)
-    if not seen:
+    if not (seen := _most_seen(docs)):
         raise ArglinkError(
             "There are no event types to learn: no example has events in reference._.events, and "
             "no `ontology` is set. To use the shipped weights, do not call nlp.initialize()."
         )
     return Ontology({name: dict(sorted(seen[name].items())) for name in sorted(seen)})
+
+
+def _most_seen(docs: Iterable[Doc]) -> dict[str, Counter[str]]:
+    """For each type, the most arguments that one event has in each role."""
+    seen: dict[str, Counter[str]] = {}
+    for doc in docs:
+        for event in doc._.events or ():
+            counts = seen.setdefault(event.type, Counter())
+            counts |= Counter(argument.role for argument in event.arguments)
+    return seen
+
+
+def _limits(roles: Roles, seen: Mapping[str, int]) -> dict[str, int]:
+    """A list of roles states no limits, and a limit of one would forbid some of the gold."""
+    if isinstance(roles, dict):
+        return roles
+    return {role: max(listed, seen.get(role, 0)) for role, listed in Counter(roles).items()}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from spacy.vocab import Vocab
 from ..annotations import Argument, Event
 from ..errors import ArglinkError
 from ..files import read_json_lines, read_lines
+from .jsonl_reader import SOURCE_KEY
 
 _ROLE_PREFIX = len("evt000arg00")
 
@@ -67,6 +69,8 @@ def _read_record(record: dict[str, Any], vocab: Vocab) -> Doc:
         for trigger, name in triggers
     ]
     doc._.triggers_partial = True
+    if "doc_key" in record:
+        doc.user_data[SOURCE_KEY] = json.dumps({"id": record["doc_key"], "meta": {}})
     return doc
 
 
