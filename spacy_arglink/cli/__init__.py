@@ -2,10 +2,12 @@
 
 import typer
 
+from .convert import convert
 from .evaluate import evaluate
 from .extract import extract
 from .failures import run_app
 from .labels import labels
+from .score import score
 
 app = typer.Typer(
     help="Events, their arguments and discourse relations from raw text.",
@@ -14,7 +16,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(extract)
+app.command()(convert)
 app.command()(evaluate)
+app.command()(score)
 app.command()(labels)
 
 

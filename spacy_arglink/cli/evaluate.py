@@ -3,38 +3,26 @@
 import json
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from wasabi import table
 
 from ..errors import ArglinkError
 from ..files import replacing
 from ..formats.jsonl import source_of, to_dict, to_line
-
-_EVENT_ROWS = {
-    "trigger_id": "Triggers: span",
-    "trigger": "Triggers: span and type",
-    "link_id": "Links: span",
-    "link": "Links: span and role",
-    "e2e_link_id": "Links at found triggers: span",
-    "e2e_link": "Links at found triggers: span and role",
-    "e2e_typed_link": "Links at found triggers: span, role and type",
-}
-_RELATION_COLUMNS = {
-    "coverage": "Pair found",
-    "kind_acc": "Kind",
-    "sense_acc_1": "Level 1",
-    "sense_acc_2": "Level 2",
-    "sense_acc_3": "Level 3",
-    "sense_macro_f_1": "Macro-F1 level 1",
-}
+from ..formats.rams_predictions import by_doc_key, to_prediction
+from .tables import Level, pipeline_tables
 
 
 class Given(StrEnum):
     nothing = "nothing"
     triggers = "triggers"
     spans = "spans"
+
+
+class PredictionsFormat(StrEnum):
+    jsonl = "jsonl"
+    rams = "rams"
 
 
 def evaluate(
@@ -53,6 +41,10 @@ def evaluate(
     predictions: Annotated[
         Path | None, typer.Option(help="Also write the predictions here, as JSON Lines.")
     ] = None,
+    predictions_format: Annotated[
+        PredictionsFormat, typer.Option(help="Our own layout, or that of the RAMS scorer.")
+    ] = PredictionsFormat.jsonl,
+    level: Level = 2,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
 ) -> None:
     """Score a pipeline on annotated documents."""
@@ -65,8 +57,15 @@ def evaluate(
         raise ArglinkError("--predictions takes one --given at a time.")
     if predictions is not None and predictions.resolve() == data.resolve():
         raise ArglinkError(f"{predictions}: this is the gold, and would be overwritten.")
+    as_rams = predictions_format is PredictionsFormat.rams
+    if as_rams and predictions is None:
+        raise ArglinkError("--predictions-format needs --predictions, the file to write.")
+    if as_rams and join > 1:
+        raise ArglinkError("RAMS predictions are by document, so they do not go with --join.")
     nlp = load_model(model)
     gold = read_gold(data, nlp)
+    if as_rams:
+        by_doc_key(gold, data)  # fails now, not after the predictions
     if join > 1:
         gold = list(passages.join(gold, lambda: join))
     examples = evaluation.predict(nlp, gold, settings)
@@ -74,36 +73,12 @@ def evaluate(
     if predictions is not None:
         with replacing(predictions) as scratch, scratch.open("w", encoding="utf-8") as file:
             for example in examples[settings[0]]:
-                file.write(to_line(to_dict(example.predicted, **source_of(example.reference))))
+                doc, marked = example.predicted, example.reference
+                line = to_prediction(doc, marked) if as_rams else to_dict(doc, **source_of(marked))
+                file.write(to_line(line))
     if as_json:
         typer.echo(json.dumps(scores if len(scores) > 1 else scores[settings[0]], indent=2))
         return
     for setting, figures in scores.items():
-        typer.echo(f"{data}: {len(gold):,} documents, given {setting}\n{_tables(figures)}")
-
-
-def _tables(scores: dict[str, Any]) -> str:
-    text = ""
-    rows = [
-        [title, *(_percent(scores[f"{key}_{figure}"]) for figure in "prf")]
-        for key, title in _EVENT_ROWS.items()
-        if f"{key}_r" in scores
-    ]
-    if rows:
-        text += table(
-            rows, header=["", "P", "R", "F1"], divider=True, aligns=("l", "r", "r", "r"), max_col=50
-        )
-    if "events_per_100_words" in scores:
-        text += f"Events per 100 words: {scores['events_per_100_words']:.2f}\n"
-    rows = [
-        [kind, figures["count"], *(_percent(figures[key]) for key in _RELATION_COLUMNS)]
-        for kind, figures in scores.get("relations_per_kind", {}).items()
-    ]
-    if rows:
-        header = ["Gold kind", "Count", *_RELATION_COLUMNS.values()]
-        text += table(rows, header=header, divider=True, aligns=["l", *"r" * (len(header) - 1)])
-    return text
-
-
-def _percent(value: float | None) -> str:
-    return "-" if value is None else f"{100 * value:.1f}"
+        typer.echo(f"{data}: {len(gold):,} documents, given {setting}")
+        typer.echo(pipeline_tables(figures, level))

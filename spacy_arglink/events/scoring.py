@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Any
 
 from spacy.scorer import PRFScore
+from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..annotations import Argument, Event
 from ..annotations.storage import offsets
+from ..sentences import sentence_starts
 from .provenance import predicted_scores
 
 _LINK_KEYS: dict[str, Callable[[Event, Argument], Hashable]] = {
@@ -23,7 +26,14 @@ _LINK_KEYS: dict[str, Callable[[Event, Argument], Hashable]] = {
 def score_triggers(
     examples: Iterable[Example], *, triggers_key: str = "triggers", **_: Any
 ) -> dict[str, Any]:
-    """Over the documents whose triggers were predicted.
+    """Over the documents whose triggers were predicted."""
+    return score_found_triggers(
+        e for e in examples if predicted_scores(e.predicted, triggers_key) is not None
+    )
+
+
+def score_found_triggers(examples: Iterable[Example]) -> dict[str, Any]:
+    """Take every trigger for a prediction.
 
     Partial gold cannot tell a false trigger from an unmarked one, so it gives no precision:
     read its recall beside `events_per_100_words`.
@@ -33,9 +43,9 @@ def score_triggers(
     partial = False
     for example in examples:
         gold = example.reference._.events
-        if gold is None or predicted_scores(example.predicted, triggers_key) is None:
+        if gold is None:
             continue
-        predicted = example.predicted._.events
+        predicted = example.predicted._.events or []
         found.score_set(*({offsets(e.trigger) for e in side} for side in (predicted, gold)))
         typed.score_set(*({(offsets(e.trigger), e.type) for e in s} for s in (predicted, gold)))
         words += sum(not token.is_space for token in example.predicted)
@@ -55,9 +65,11 @@ def score_links(
     """Links as multisets, as the RAMS scorer counts them. Every gold link not found is a miss.
 
     Keys start with `e2e_` for documents whose triggers were predicted. Under partial gold,
-    only the predictions at marked triggers count.
+    only the predictions at marked triggers count. `link_per_distance` goes by the gold's
+    sentences, from the trigger's to that of the argument's first token.
     """
     totals: defaultdict[str, PRFScore] = defaultdict(PRFScore)
+    tables: dict[str, defaultdict[Any, PRFScore]] = defaultdict(lambda: defaultdict(PRFScore))
     for example in examples:
         gold = example.reference._.events
         if gold is None:
@@ -77,7 +89,16 @@ def score_links(
             totals[prefix + name] += PRFScore(
                 tp=(ours & theirs).total(), fp=(ours - theirs).total(), fn=(theirs - ours).total()
             )
-    return {k: v for name, total in totals.items() for k, v in _figures(name, total).items()}
+            if name == "link":
+                per_role = tables[f"{prefix}link_per_role"]
+                per_distance = tables[f"{prefix}link_per_distance"]
+                for role, distance, score in _each_link(ours, theirs, example.reference):
+                    per_role[role] += score
+                    per_distance[distance] += score
+    return {
+        **{k: v for name, total in totals.items() for k, v in _figures(name, total).items()},
+        **{name: _rows(table) for name, table in tables.items()},
+    }
 
 
 def create_trigger_scorer() -> Callable[..., dict[str, Any]]:
@@ -88,6 +109,25 @@ def create_trigger_scorer() -> Callable[..., dict[str, Any]]:
 def create_link_scorer() -> Callable[..., dict[str, Any]]:
     """`spacy_arglink.link_scorer.v1`."""
     return score_links
+
+
+def _each_link(
+    ours: Counter[Any], theirs: Counter[Any], gold: Doc
+) -> Iterator[tuple[str, int, PRFScore]]:
+    """Each distinct link's role, its distance in sentences, and its counts."""
+    starts = [gold[i].idx for i in sentence_starts(gold)]
+    for link in ours | theirs:
+        (trigger, _), (argument, _), role = link
+        distance = bisect_right(starts, argument) - bisect_right(starts, trigger)
+        right = min(ours[link], theirs[link])
+        yield role, distance, PRFScore(tp=right, fp=ours[link] - right, fn=theirs[link] - right)
+
+
+def _rows(table: Mapping[Any, PRFScore]) -> dict[str, dict[str, float]]:
+    return {
+        str(name): {"p": s.precision, "r": s.recall, "f": s.fscore, "count": s.tp + s.fn}
+        for name, s in sorted(table.items())
+    }
 
 
 def _figures(name: str, score: PRFScore) -> dict[str, float | None]:

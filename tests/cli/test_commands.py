@@ -1,28 +1,11 @@
-import io
 import json
-import sys
 
 import pytest
 
 from spacy_arglink import to_dict
-from spacy_arglink.cli import main
 from spacy_arglink.formats.docbin import write_docs
 
 from ..support import TEXT, close_to, discourse_gold, event_gold
-
-
-@pytest.fixture
-def arglink(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, stdin=b""):
-        monkeypatch.setattr(sys, "argv", ["arglink", *map(str, arguments)])
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 def records(text):

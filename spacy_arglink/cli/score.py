@@ -1,0 +1,47 @@
+"""`arglink score`: a file of predictions against a file of gold."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .tables import Level, pipeline_tables, shared_task_tables
+
+
+class Format(StrEnum):
+    jsonl = "jsonl"
+    rams = "rams"
+    conll16 = "conll16"
+    disrpt = "disrpt"
+
+
+def score(
+    gold: Annotated[Path, typer.Argument(help="The annotated file.")],
+    predictions: Annotated[Path, typer.Argument(help="A system's output for the same text.")],
+    file_format: Annotated[
+        Format, typer.Option("--format", help="The layout of both files.")
+    ] = Format.jsonl,
+    level: Level = 2,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
+) -> None:
+    """Score a file of predictions. No model is loaded."""
+    from ..comparison import score_jsonl, score_rams
+    from ..discourse.shared_tasks import score_conll16, score_disrpt
+
+    scorers = {
+        Format.jsonl: score_jsonl,
+        Format.rams: score_rams,
+        Format.conll16: score_conll16,
+        Format.disrpt: score_disrpt,
+    }
+    scores = scorers[file_format](gold, predictions)
+    for note, count in scores.get("notes", {}).items():
+        typer.echo(f"note: {count:,} {note}.", err=True)
+    if as_json:
+        typer.echo(json.dumps(scores, indent=2))
+    elif file_format in (Format.conll16, Format.disrpt):
+        typer.echo(shared_task_tables(scores))
+    else:
+        typer.echo(pipeline_tables(scores, level))
