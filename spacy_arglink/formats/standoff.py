@@ -1,0 +1,145 @@
+"""Docs for relations whose arguments are character offsets into a raw text."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ..errors import ArglinkError
+from ..files import read_text
+from .relations import Range, Record, Unreadable, counting_unreadable, named
+
+
+def read_ranges(field: str) -> list[Range]:
+    """The PDTB's notation, `3..10;15..20`."""
+    ranges = []
+    for piece in field.split(";") if field.strip() else ():
+        if not (match := re.fullmatch(r"(\d+)\.\.(\d+)", piece.strip())):
+            raise ValueError(f"{piece!r} is not a range of characters such as 3..10.")
+        ranges.append((int(match[1]), int(match[2])))
+    return ranges
+
+
+def read_raw(path: Path, records: Sequence[Record], notes: Counter[str]) -> str:
+    """The text that the records' offsets count."""
+    try:
+        text = read_text(path)
+    except ArglinkError:
+        if not (path.name.startswith("wsj_") and path.is_file()):
+            raise
+        if "\0" in (text := path.read_bytes().decode("latin-1")):
+            raise
+        notes["Wall Street Journal texts read as Latin-1"] += 1
+    # A copy on Windows may have gained a character a line since it was annotated.
+    plain = text.replace("\r\n", "\n")
+    if plain != text and sum(_fits(r, plain) - _fits(r, text) for r in records) > 0:
+        notes["texts whose CRLF line ends were read as LF, to fit the offsets"] += 1
+        return plain
+    return text
+
+
+def read_standoff(
+    name: str, text: str | None, records: Sequence[Record], nlp: Language, notes: Counter[str]
+) -> Iterator[Doc]:
+    """The text's Doc, and one of its own for each quoted relation that the text cannot hold."""
+    held, apart = [], []
+    for record in records:
+        if text is not None and (record.quotes is None or _fits(record, text)):
+            held.append(record)
+        else:
+            apart.append(record)
+    if text is not None and (held or not apart):
+        yield named(_annotate(text, held, nlp, notes), name)
+    cause = "there is no raw text" if text is None else "the raw text differs at their offsets"
+    for record in apart:
+        with counting_unreadable(notes):
+            doc = named(from_quotes(record, nlp, notes), name)
+            notes[f"relations made documents of their own: {cause}"] += 1
+            yield doc
+
+
+def from_quotes(record: Record, nlp: Language, notes: Counter[str]) -> Doc:
+    """A Doc of the arguments' parts alone, in the order of the text that they come from."""
+    pieces: list[tuple[int, int, str]] = []
+    for number, (ranges, quote) in enumerate(
+        zip(record.arguments, record.quotes or (), strict=True)
+    ):
+        if not quote.strip():
+            raise Unreadable("an argument has no text.")
+        if (texts := _cut(quote, [end - start for start, end in ranges])) is None:
+            notes["discontinuous arguments kept in one piece: their text cannot be divided"] += 1
+            texts = [quote]
+        pieces += [(start, number, t.strip()) for (start, _), t in zip(ranges, texts, strict=False)]
+    words: list[str] = []
+    spaces: list[bool] = []
+    extents: tuple[list[Range], list[Range]] = ([], [])
+    for _, number, piece in sorted(pieces):
+        tokens = nlp.tokenizer(piece)
+        extents[number].append((len(words), len(words) + len(tokens)))
+        words += [token.text for token in tokens]
+        spaces += [*(bool(token.whitespace_) for token in tokens[:-1]), True]
+    doc = Doc(nlp.vocab, words=words, spaces=[*spaces[:-1], False])
+    doc._.discourse_relations = [record.relation(*([doc[s:e] for s, e in a] for a in extents))]
+    return doc
+
+
+def _cut(quote: str, lengths: Sequence[int]) -> list[str] | None:
+    """The parts of a quote, which joins them with a space or with nothing."""
+    if len(lengths) == 1:
+        return [quote]
+    gap, rest = divmod(len(quote) - sum(lengths), len(lengths) - 1)
+    if gap not in (0, 1) or rest:
+        return None
+    starts = [sum(lengths[:i]) + i * gap for i in range(len(lengths))]
+    texts = [quote[start : start + n] for start, n in zip(starts, lengths, strict=True)]
+    return texts if all(map(str.strip, texts)) else None
+
+
+def _fits(record: Record, text: str) -> bool:
+    if record.quotes is not None:
+        return record.is_quoted_as("".join(text[s:e] for s, e in a) for a in record.arguments)
+    edges = [edge for ranges in record.arguments for part in ranges for edge in part]
+    return not any(0 < i < len(text) and text[i - 1 : i + 1].isalnum() for i in edges)
+
+
+def _annotate(text: str, records: Sequence[Record], nlp: Language, notes: Counter[str]) -> Doc:
+    located = []
+    for record in records:
+        with counting_unreadable(notes):
+            located.append((record, [[_trim(text, r) for r in a] for a in record.arguments]))
+    cuts = {edge for _, arguments in located for a in arguments for part in a for edge in part}
+    words: list[str] = []
+    spaces: list[bool] = []
+    for token in nlp.tokenizer(text):
+        word = token.text
+        inner = [i for i in range(1, len(word)) if token.idx + i in cuts]
+        if inner:
+            notes["tokens split where an argument starts or ends"] += 1
+        words += [word[start:end] for start, end in pairwise([0, *inner, len(word)])]
+        spaces += [*[False] * len(inner), bool(token.whitespace_)]
+    doc = Doc(nlp.vocab, words=words, spaces=spaces)
+    relations = []
+    for record, arguments in located:
+        with counting_unreadable(notes):
+            relations.append(record.relation(*([_span(doc, r) for r in a] for a in arguments)))
+    doc._.discourse_relations = relations
+    return doc
+
+
+def _trim(text: str, part: Range) -> Range:
+    start, end = part
+    if not 0 <= start < end <= len(text) or (piece := text[start:end]).isspace():
+        raise Unreadable("an argument is empty or lies outside the raw text.")
+    return end - len(piece.lstrip()), start + len(piece.rstrip())
+
+
+def _span(doc: Doc, part: Range) -> Span:
+    if (span := doc.char_span(*part)) is None:
+        raise Unreadable("the tokenizer changed the text of an argument.")
+    return span
