@@ -1,7 +1,7 @@
 title: spacy-arglink
 description: >
-  Trains the shipped pipeline on RAMS and GUM. To change a variable, name the project folder too:
-  `spacy project run train . --vars.corpora /data/corpora`.
+  Trains the shipped pipeline on RAMS and GUM, and reruns the papers' tables. To change a variable,
+  name the project folder too: `spacy project run train . --vars.corpora /data/corpora`.
 
 vars:
   # A local folder that holds rams/ and gum/ in their upstream layout. If empty, both are downloaded.
@@ -17,6 +17,20 @@ vars:
   work: work
   # The default replaces the weights that the package ships.
   export: spacy_arglink/pretrained
+  # For the papers' tables; see docs/papers.md. The first three are folders of licensed corpora.
+  ace: ""
+  pdtb2: ""
+  conll16: ""
+  tables: configs/papers/tables.yml
+  # Each figure is the mean over this many seeds.
+  seeds: 1
+  # Only these models of a table, such as "full,no-se".
+  rows: ""
+  open_rams_overrides: >-
+    --training.max_epochs 5
+    --training.batcher.size 16
+    --training.optimizer.learn_rate.initial_rate 0.0001
+  open_gdtb_overrides: --training.max_epochs 5
   smoke: work/smoke
   # The default config, cut down to a two-layer encoder and a few steps.
   smoke_overrides: >-
@@ -85,6 +99,90 @@ commands:
         python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-test.spacy"
         --given nothing --join 10
       - python -m spacy_arglink evaluate "${vars.export}" data/plain-news-dev.jsonl
+
+  - name: chen-table-3
+    help: Chen et al., argument roles on ACE 2005 (needs vars.ace)
+    script:
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" chen-3 --work "${vars.work}/papers"
+        --corpus "ace=${vars.ace}"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: chen-table-4
+    help: Chen et al., argument roles on RAMS
+    script:
+      - >-
+        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
+        --local "${vars.corpora}" --only rams
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" chen-4 --work "${vars.work}/papers"
+        --corpus "rams=${vars.assets}/rams"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: chen-table-5
+    help: Chen et al., RAMS by sentence distance
+    script:
+      - >-
+        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
+        --local "${vars.corpora}" --only rams
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" chen-5 --work "${vars.work}/papers"
+        --corpus "rams=${vars.assets}/rams"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: liu-table-2
+    help: Liu et al., several classes (needs vars.pdtb2 and vars.conll16)
+    script:
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" liu-2 --work "${vars.work}/papers"
+        --corpus "pdtb2=${vars.pdtb2}" --corpus "conll16=${vars.conll16}"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: liu-table-3
+    help: Liu et al., one class against the rest (needs vars.pdtb2)
+    script:
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" liu-3 --work "${vars.work}/papers"
+        --corpus "pdtb2=${vars.pdtb2}"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: liu-table-4
+    help: Liu et al., ablations (needs vars.pdtb2 and vars.conll16)
+    script:
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" liu-4 --work "${vars.work}/papers"
+        --corpus "pdtb2=${vars.pdtb2}" --corpus "conll16=${vars.conll16}"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: liu-table-5
+    help: Liu et al., encoder ablations (needs vars.pdtb2)
+    script:
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" liu-5 --work "${vars.work}/papers"
+        --corpus "pdtb2=${vars.pdtb2}"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: open-rams
+    help: Tables 4 and 5 of Chen et al., cut down for a CPU
+    script:
+      - >-
+        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
+        --local "${vars.corpora}" --only rams
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" chen-4,chen-5 --work "${vars.work}/open"
+        --corpus "rams=${vars.assets}/rams"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.open_rams_overrides} ${vars.overrides}
+
+  - name: open-gdtb
+    help: The experiments of Liu et al. on GDTB, cut down for a CPU
+    script:
+      - >-
+        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
+        --local "${vars.corpora}" --only gum
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" gdtb-ablations,gdtb-binary --work "${vars.work}/open"
+        --corpus "gum=${vars.assets}/gum"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.open_gdtb_overrides} ${vars.overrides}
 
   - name: smoke-fetch
     help: Copy the test fixtures, and make a tiny encoder

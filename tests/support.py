@@ -5,13 +5,13 @@ from pathlib import Path
 
 import pytest
 import spacy
-from spacy.tokens import Doc
 from thinc.api import Adam, fix_random_seed
 
 from spacy_arglink import to_dict
 from spacy_arglink.formats.gum import read_gum
 from spacy_arglink.formats.rams import read_rams
 from spacy_arglink.training.corpus import make_example
+from spacy_arglink.training.passages import join
 
 ROOT = Path(__file__).parent.parent
 CORPORA = ROOT / "tests/fixtures/corpora"
@@ -52,7 +52,7 @@ def examples(docs, given="triggers"):
 def fit(nlp, steps, gold=None):
     if gold is None:
         events = event_gold(nlp.vocab)
-        gold = [*events, Doc.from_docs(events[:2]), *discourse_gold(nlp.vocab)]
+        gold = [*events, *join(events[:2], lambda: 2), *discourse_gold(nlp.vocab)]
     batch = examples(gold)
     optimizer = nlp.initialize(lambda: batch, sgd=Adam(0.008))
     for _ in range(steps):

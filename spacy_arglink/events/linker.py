@@ -80,7 +80,7 @@ class ArgLinker(Head):
         nlp: Language | None = None,
         ontology: str | Multiplicities | None = None,
     ) -> None:
-        """`ontology` is a multiplicities file or a mapping; by default it comes from the data."""
+        """`ontology` is a file or a mapping; by default it comes from the data."""
         types = load_ontology(ontology, references(get_examples))
         learnt = {"ontology": types.multiplicities}
         self.build(learnt, ancestry=types.ancestry(), role_ids=types.role_ids())

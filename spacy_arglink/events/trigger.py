@@ -75,7 +75,7 @@ class EventTrigger(Head):
         nlp: Language | None = None,
         ontology: str | Multiplicities | None = None,
     ) -> None:
-        """`ontology` is a multiplicities file or a mapping; by default it comes from the data."""
+        """`ontology` is a file or a mapping; by default it comes from the data."""
         docs = list(references(get_examples))
         types = load_ontology(ontology, docs)
         self.build({"ontology": types.multiplicities}, ancestry=types.ancestry())

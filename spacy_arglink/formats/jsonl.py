@@ -1,4 +1,4 @@
-"""Our own JSON layout, one object a document. docs/formats.md describes it."""
+"""Our own JSON layout, one object a document. docs/results.md describes it."""
 
 from __future__ import annotations
 

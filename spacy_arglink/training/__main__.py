@@ -22,9 +22,12 @@ app.command("tiny-encoder")(make_tiny_encoder)
 
 
 @app.command("fetch")
-def fetch_step(folder: Path, rams_url: str, gum_url: str, local: str = "") -> None:
+def fetch_step(folder: Path, rams_url: str, gum_url: str, local: str = "", only: str = "") -> None:
     """Download RAMS and GUM into FOLDER, or copy them from LOCAL/rams and LOCAL/gum."""
-    assets.fetch(folder, Path(local) if local else None, {"rams": rams_url, "gum": gum_url})
+    urls = {"rams": rams_url, "gum": gum_url}
+    if only and only not in urls:
+        raise typer.BadParameter(f"--only takes {' or '.join(urls)}, not {only!r}.")
+    assets.fetch(folder, Path(local) if local else None, {only: urls[only]} if only else urls)
 
 
 @app.command("train", context_settings=_OVERRIDES)

@@ -26,10 +26,10 @@ NEEDED = {
 
 
 def fetch(assets: Path, local: Path | None, urls: dict[str, str]) -> None:
-    """Fill `assets/rams` and `assets/gum`. Downloads are made once; a local copy is refreshed."""
+    """Fill `assets/NAME` for each of `urls`. Downloads are made once; a local copy is refreshed."""
     assets.mkdir(parents=True, exist_ok=True)
-    for name, needed in NEEDED.items():
-        target = assets / name
+    for name in urls:
+        target, needed = assets / name, NEEDED[name]
         in_place = local is None or local.resolve() == assets.resolve()
         if in_place and all((target / part).exists() for part in needed):
             msg.info(f"{target} is already there")

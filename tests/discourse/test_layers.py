@@ -1,26 +1,9 @@
 import torch
-from torch.nn.functional import cosine_similarity
 
-from spacy_arglink.discourse.layers import BilateralMatching
+from spacy_arglink.discourse.layers import Aggregation, BilateralMatching, GatedFusion
 from spacy_arglink.discourse.network import RelationNetwork
 
-
-def literal_matching(layer, own, other):
-    def multi(module, a, b):
-        return torch.stack([cosine_similarity(w * a, w * b, dim=0) for w in module.weights])
-
-    rows = []
-    for word in own:
-        cosines = cosine_similarity(word[None], other)
-        matches = [
-            multi(layer.first, word, other[0]),
-            multi(layer.last, word, other[-1]),
-            torch.stack([multi(layer.pooled, word, each) for each in other]).amax(0),
-            multi(layer.attentive, word, cosines @ other / cosines.sum()),
-            multi(layer.nearest, word, other[cosines.argmax()]),
-        ]
-        rows.append(torch.cat(matches))
-    return torch.stack(rows)
+from . import literal
 
 
 @torch.no_grad()
@@ -28,8 +11,19 @@ def test_padded_matching_equals_the_equations():
     torch.manual_seed(0)
     layer, a, b = BilateralMatching(6, 3), torch.randn(1, 5, 6), torch.randn(1, 7, 6)
     left, right = layer(a, torch.arange(5)[None] < 3, b, torch.arange(7)[None] < 4)
-    torch.testing.assert_close(left[0, :3], literal_matching(layer, a[0, :3], b[0, :4]))
-    torch.testing.assert_close(right[0, :4], literal_matching(layer, b[0, :4], a[0, :3]))
+    torch.testing.assert_close(left[0, :3], literal.matching(layer, a[0, :3], b[0, :4]))
+    torch.testing.assert_close(right[0, :4], literal.matching(layer, b[0, :4], a[0, :3]))
+
+
+@torch.no_grad()
+def test_padded_fusion_and_aggregation_equal_the_equations():
+    torch.manual_seed(0)
+    fusion, aggregation = GatedFusion(6, 4, 2), Aggregation(6, 20, 3)
+    states, mask = torch.randn(2, 7, 6), torch.arange(7) < torch.tensor([[3], [7]])
+    fused, pooled = fusion(states, mask), aggregation(states, mask)
+    for i, words in enumerate([states[0, :3], states[1]]):
+        torch.testing.assert_close(fused[i, : len(words)], literal.fusion(fusion, words))
+        torch.testing.assert_close(pooled[i], literal.aggregation(aggregation, words))
 
 
 @torch.no_grad()

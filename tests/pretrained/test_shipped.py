@@ -112,7 +112,7 @@ def test_a_missing_or_wrong_encoder_says_what_to_do(monkeypatch, tmp_path):
 
 def test_another_encoder_of_the_same_shape_is_refused():
     encoder = loading.fetch_encoder(
-        loading.EncoderSettings("FacebookAI/roberta-base", 11, 8, 32, 256)
+        loading.EncoderSettings("FacebookAI/roberta-base", 11, 7, 32, 256)
     )
     with torch.no_grad():
         encoder.transformer.embeddings.LayerNorm.bias += 0.01

@@ -1,0 +1,1 @@
+"""Rerunning the papers' tables, which `configs/papers/tables.yml` defines."""

@@ -1,0 +1,106 @@
+"""One model, trained and scored on one task with one seed."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from spacy import util
+from spacy.language import Language
+from spacy.training import Example
+from thinc.api import Config
+
+from ..encoder.model import use_cache
+from ..errors import ArglinkError
+from ..files import read_text, replacing
+from ..pretrained.loader import load_export
+from ..training import run
+from ..versions import FORMAT_VERSION, check_version
+from .plan import Task, Variant
+
+SCORES_FILE = "scores.json"
+
+
+@dataclass(frozen=True)
+class Trial:
+    variant: Variant
+    task: Task
+    seed: int
+    data: Mapping[str, Path]  # as `corpora.prepare` gives it
+    work: Path
+    overrides: Mapping[str, Any]
+
+    @property
+    def folder(self) -> Path:
+        return self.work / "runs" / self.task.name / self.variant.name / f"seed-{self.seed}"
+
+    def scores(self) -> dict[str, Any]:
+        """The scores on each split but train. A finished run is not repeated."""
+        path, recipe = self.folder / SCORES_FILE, self._recipe()
+        if not path.exists():
+            config = self._in_epochs(self.config())
+            run.train(config, self.folder)
+            stored = {"version": FORMAT_VERSION, "recipe": recipe, "scores": self._evaluate(config)}
+            with replacing(path) as scratch:
+                scratch.write_text(json.dumps(stored, indent=1), encoding="utf-8")
+            (self.folder / run.CHECKPOINT_FILE).unlink()
+        stored = json.loads(read_text(path))
+        check_version(stored["version"], str(path))
+        if stored["recipe"] != recipe:
+            raise ArglinkError(
+                f"{self.folder} holds a run with another config or other data. Delete it to train "
+                "afresh, or choose another work folder."
+            )
+        return stored["scores"]
+
+    def config(self, dev: str = "dev") -> Config:
+        base = util.load_config(self.variant.config)
+        head = next(name for name in base["nlp"]["pipeline"] if not name.startswith("arglink_"))
+        paths = {**self.data, "dev": self.data[dev], "cache": self.work / "cache"}
+        weighed = [key for key, weight in base["training"]["score_weights"].items() if weight]
+        overrides = {
+            **{f"paths.{key}": str(path) for key, path in paths.items() if key in base["paths"]},
+            **{f"components.{head}.model.{k}": value for k, value in self.variant.model.items()},
+            **{f"vars.{key}": value for key, value in self.task.vars.items()},
+            **{f"training.score_weights.{key}": 0.0 for key in weighed},
+            f"training.score_weights.{self.task.select}": 1.0,
+            "system.seed": self.seed,
+            **self.overrides,
+        }
+        return util.load_config(self.variant.config, overrides)
+
+    def _in_epochs(self, config: Config) -> Config:
+        """The configs count steps for the papers' corpora. Rescale them to this one."""
+        training = config["training"]
+        examples = _examples(config, "train", util.get_lang_class(config["nlp"]["lang"])())
+        steps = math.ceil(len(examples) / training["batcher"]["size"])
+        training["patience"] = training["patience"] // training["eval_frequency"] * steps
+        training["eval_frequency"], training["max_steps"] = steps, steps * training["max_epochs"]
+        return config
+
+    def _evaluate(self, config: Config) -> dict[str, Any]:
+        nlp = load_export(self.folder, config)
+        for _, component in nlp.pipeline:
+            for node in component.model.walk() if hasattr(component, "model") else ():
+                if node.name == "arglink_encoder":
+                    use_cache(node, config["paths"]["cache"])
+        splits = [split for split in self.task.corpus.splits if split != "train"]
+        return {split: nlp.evaluate(_examples(self.config(split), "dev", nlp)) for split in splits}
+
+    def _recipe(self) -> str:
+        config = self.config()
+        encoder = config.pop("paths")["encoder"]
+        digest = hashlib.sha256(json.dumps([config, encoder], sort_keys=True).encode())
+        for path in self.data.values():
+            digest.update(path.read_bytes())
+        return digest.hexdigest()
+
+
+def _examples(config: Config, corpus: str, nlp: Language) -> list[Example]:
+    (reader,) = util.resolve_dot_names(config.interpolate(), [f"corpora.{corpus}"])
+    return list(reader(nlp))
