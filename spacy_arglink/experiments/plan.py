@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import srsly
-from srsly.ruamel_yaml import YAMLError
 
 from ..errors import ArglinkError
 from ..files import read_text
@@ -58,11 +57,12 @@ class Table:
 
 
 def read_tables(path: Path) -> dict[str, Table]:
+    text = read_text(path)
     try:
-        return _tables(srsly.yaml_loads(read_text(path)), path.parent)
+        return _tables(srsly.yaml_loads(text), path.parent)
     except KeyError as error:
         raise ArglinkError(f"{path}: {error} is used or needed, but not defined.") from None
-    except (YAMLError, TypeError, AttributeError) as error:
+    except (ValueError, TypeError, AttributeError) as error:
         raise ArglinkError(f"{path}: not a valid file of tables: {error}") from None
 
 
