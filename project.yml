@@ -11,7 +11,8 @@ vars:
   # A name on Hugging Face, or a folder. For a local copy of this one, set SPACY_ARGLINK_ENCODER.
   encoder: FacebookAI/roberta-base
   config: configs/default.cfg
-  # More config overrides, such as "--training.max_steps 500".
+  # More config overrides. On the command line they need a space first, or weasel takes them for
+  # its own: --vars.overrides " --training.dropout 0.2".
   overrides: ""
   assets: assets
   work: work

@@ -51,7 +51,11 @@ def read_text(path: Path) -> str:
 
 def read_lines(path: Path) -> Iterator[tuple[str, str]]:
     """Each line that is not blank, after its place for error messages."""
-    lines = read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n")
+    return split_lines(read_text(path), path)
+
+
+def split_lines(text: str, path: Path) -> Iterator[tuple[str, str]]:
+    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     for number, line in enumerate(lines, 1):
         if line.strip():
             yield f"{path}, line {number}", line

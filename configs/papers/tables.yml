@@ -102,7 +102,7 @@ tables:
       Test accuracy: [gdtb-level-2, test, label_acc]
       Test macro-F1: [gdtb-level-2, test, label_macro_f]
   gdtb-binary:
-    rows: [full, no-se, siamese]
+    rows: [full]
     columns:
       Comparison: [gdtb-comparison, test, label_f]
       Contingency: [gdtb-contingency, test, label_f]

@@ -34,19 +34,26 @@ def run_tables(
     choose({row.name: row for table in tables for row in table.rows}, rows, "row")
     if rows:
         tables = [replace(t, rows=[row for row in t.rows if row.name in rows]) for t in tables]
-    # All corpora first: a missing one must not show only after hours of training.
+    # Corpora and finished runs first: a fault must not show only after hours of training.
     needed = {c.task.corpus.name: c.task.corpus for table in tables for c in table.columns}
     data = {name: prepare(c, folders.get(name), work / "corpus") for name, c in needed.items()}
+    trials = {
+        (row.name, column.task.name, seed): Trial(
+            row, column.task, seed, data[column.task.corpus.name], work, overrides
+        )
+        for table in tables
+        for row in table.rows
+        for column in table.columns
+        for seed in range(seeds)
+    }
+    finished = {key: trial.stored_scores() for key, trial in trials.items()}
+    scores: dict[tuple[str, str], list[dict[str, Any]]] = {}
+    for (row, task, seed), trial in trials.items():
+        msg.divider(f"{row} on {task}, seed {seed}")
+        scores.setdefault((row, task), []).append(finished[row, task, seed] or trial.scores())
     for table in (table for table in tables if table.rows):
-        scores: dict[tuple[str, str], list[dict[str, Any]]] = {}
-        for row in table.rows:
-            for task in {column.task.name: column.task for column in table.columns}.values():
-                for seed in range(seeds):
-                    msg.divider(f"{row.name} on {task.name}, seed {seed}")
-                    trial = Trial(row, task, seed, data[task.corpus.name], work, overrides)
-                    scores.setdefault((row.name, task.name), []).append(trial.scores())
         text = render(table, scores)
-        with replacing(work / f"{table.name}.md") as scratch:
+        with replacing(work / f"{'.'.join([table.name, *rows])}.md") as scratch:
             scratch.write_text(text, encoding="utf-8")
         print(f"\n{table.name}\n\n{text}")
 

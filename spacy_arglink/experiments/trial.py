@@ -18,12 +18,20 @@ from thinc.api import Config
 from ..encoder.model import use_cache
 from ..errors import ArglinkError
 from ..files import read_text, replacing
-from ..pretrained.loader import load_export
+from ..pretrained.loader import CONFIG_FILE, load_export
 from ..training import run
 from ..versions import FORMAT_VERSION, check_version
 from .plan import Task, Variant
 
 SCORES_FILE = "scores.json"
+
+_SET_HERE = (
+    "system.seed",
+    "training.seed",
+    "training.max_steps",
+    "training.eval_frequency",
+    "training.patience",
+)
 
 
 @dataclass(frozen=True)
@@ -39,24 +47,38 @@ class Trial:
     def folder(self) -> Path:
         return self.work / "runs" / self.task.name / self.variant.name / f"seed-{self.seed}"
 
-    def scores(self) -> dict[str, Any]:
-        """The scores on each split but train. A finished run is not repeated."""
-        path, recipe = self.folder / SCORES_FILE, self._recipe()
-        if not path.exists():
-            config = self._in_epochs(self.config())
-            run.train(config, self.folder)
-            stored = {"version": FORMAT_VERSION, "recipe": recipe, "scores": self._evaluate(config)}
-            with replacing(path) as scratch:
-                scratch.write_text(json.dumps(stored, indent=1), encoding="utf-8")
-            (self.folder / run.CHECKPOINT_FILE).unlink()
+    def __post_init__(self) -> None:
+        if fixed := [key for key in self.overrides if key in _SET_HERE]:
+            raise ArglinkError(
+                f"{fixed[0]} is set for each run and cannot be overridden. Use "
+                "training.max_epochs for a shorter run, and vars.seeds for more seeds."
+            )
+
+    def stored_scores(self) -> dict[str, Any] | None:
+        """Those of a finished run, which must have had this config and data."""
+        if not (path := self.folder / SCORES_FILE).exists():
+            return None
         stored = json.loads(read_text(path))
         check_version(stored["version"], str(path))
-        if stored["recipe"] != recipe:
+        if stored["recipe"] != self._recipe():
             raise ArglinkError(
                 f"{self.folder} holds a run with another config or other data. Delete it to train "
                 "afresh, or choose another work folder."
             )
         return stored["scores"]
+
+    def scores(self) -> dict[str, Any]:
+        """The scores on each split but train. A finished run is not repeated."""
+        if (scores := self.stored_scores()) is None:
+            config = self._in_epochs(self.config())
+            run.train(config, self.folder)
+            config.to_disk(self.folder / CONFIG_FILE)
+            scores = self._evaluate(config)
+            stored = {"version": FORMAT_VERSION, "recipe": self._recipe(), "scores": scores}
+            with replacing(self.folder / SCORES_FILE) as scratch:
+                scratch.write_text(json.dumps(stored, indent=1), encoding="utf-8")
+            (self.folder / run.CHECKPOINT_FILE).unlink()
+        return scores
 
     def config(self, dev: str = "dev") -> Config:
         base = util.load_config(self.variant.config)
@@ -84,7 +106,7 @@ class Trial:
         return config
 
     def _evaluate(self, config: Config) -> dict[str, Any]:
-        nlp = load_export(self.folder, config)
+        nlp = load_export(self.folder)
         for _, component in nlp.pipeline:
             for node in component.model.walk() if hasattr(component, "model") else ():
                 if node.name == "arglink_encoder":

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 from ..annotations import KINDS
-from ..files import read_lines
+from ..files import split_lines
 from . import conll16, disrpt, gum, pdtb2, pdtb3
+from .wsj import read_wsj_text
 
 
 class Sample:
@@ -16,7 +18,8 @@ class Sample:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.line = "" if path.is_dir() else next(read_lines(path), ("", ""))[1]
+        text = "" if path.is_dir() else read_wsj_text(path, Counter())
+        self.line = next(split_lines(text, path), ("", ""))[1]
         self.keys: set[str] = set()
         with suppress(json.JSONDecodeError):
             if isinstance(record := json.loads(self.line), dict):

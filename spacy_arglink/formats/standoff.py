@@ -11,9 +11,8 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..errors import ArglinkError
-from ..files import read_text
 from .relations import Range, Record, Unreadable, counting_unreadable, named
+from .wsj import read_wsj_text
 
 
 def read_ranges(field: str) -> list[Range]:
@@ -28,14 +27,7 @@ def read_ranges(field: str) -> list[Range]:
 
 def read_raw(path: Path, records: Sequence[Record], notes: Counter[str]) -> str:
     """The text that the records' offsets count."""
-    try:
-        text = read_text(path)
-    except ArglinkError:
-        if not (path.name.startswith("wsj_") and path.is_file()):
-            raise
-        if "\0" in (text := path.read_bytes().decode("latin-1")):
-            raise
-        notes["Wall Street Journal texts read as Latin-1"] += 1
+    text = read_wsj_text(path, notes)
     # A copy on Windows may have gained a character a line since it was annotated.
     plain = text.replace("\r\n", "\n")
     if plain != text and sum(_fits(r, plain) - _fits(r, text) for r in records) > 0:

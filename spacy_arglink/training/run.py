@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import hashlib
 import json
+import time
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
@@ -39,7 +40,8 @@ from ..pretrained.weights import WEIGHTS_FILE, save_weights
 from .checkpoint import Progress, load_checkpoint, save_checkpoint
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
-CHECKPOINT_STEPS = 20
+CHECKPOINT_SECONDS = 60
+LOG_STEPS = 20
 
 Batch = tuple[int, list[Example]]  # with its epoch
 
@@ -77,6 +79,7 @@ def train(config: Config, output: Path) -> None:
         before_update=settings["before_update"],
     )
     losses: Counter[str] = Counter()
+    saved = time.monotonic()
     with tqdm(total=len(batches), initial=progress.step, unit="step", disable=None) as bar:
         for _, info, _ in steps:
             progress.step += 1
@@ -90,8 +93,10 @@ def train(config: Config, output: Path) -> None:
                     save_weights(nlp, output / WEIGHTS_FILE)
                 shown = {key: scores.get(key) for key in settings["score_weights"]}
                 _log(f"dev after step {progress.step}", {"score": score, **shown})
-            if due or progress.step % CHECKPOINT_STEPS == 0:
+            if due or time.monotonic() - saved >= CHECKPOINT_SECONDS:
                 save_checkpoint(checkpoint, nlp, optimizer, progress)
+                saved = time.monotonic()
+            if due or progress.step % LOG_STEPS == 0:
                 count = losses.pop("steps")
                 heading = f"step {progress.step}/{len(batches)}, {info['seconds']} s, losses"
                 _log(heading, {name: total / count for name, total in losses.items() if total})

@@ -118,6 +118,17 @@ def test_it_overfits_with_a_frozen_encoder_and_reloads(encoder, tmp_path):
     assert_same(batched, nlp(TEXT))
 
 
+def test_bf16_gives_nearly_the_gradient_of_fp32(encoder):
+    gradients = []
+    for precision in ("fp32", "bf16"):
+        nlp = pipeline(encoder, training_precision=precision)
+        gold = discourse_gold(nlp.vocab)
+        fit(nlp, 0, gold).update(examples(gold), sgd=False)
+        gradients.append(get_network(nlp.get_pipe("discourse_rel").model).segments.grad.flatten())
+    assert not gradients[0].equal(gradients[1])
+    assert torch.cosine_similarity(*gradients, dim=0) > 0.95
+
+
 def test_flat_senses_keep_a_label_that_another_refines(encoder):
     nlp = pipeline(encoder)
     gold = [nlp.make_doc(text) for text in ("Raiders attacked", "Nobody saw")]

@@ -161,4 +161,5 @@ def test_each_addition_can_be_turned_on_alone(encoder, architecture, addition):
     fit(nlp, 1, gold).update(examples(gold), sgd=False)
     for key, weights in get_network(linker.model).named_parameters():
         assert weights.grad is not None and weights.grad.isfinite().all(), key
-    assert nlp.evaluate(examples(gold, "spans"))["link_id_p"] in (0, 1)
+    linker.link_all = True
+    assert nlp.evaluate(examples(gold, "spans"))["link_id_f"] == pytest.approx(1)

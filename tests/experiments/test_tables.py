@@ -2,16 +2,19 @@
 
 import json
 import shlex
+import shutil
 
 import pytest
 import spacy
 import srsly
+from weasel.util import load_project_config, parse_config_overrides
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.experiments.__main__ import app
 from spacy_arglink.experiments.plan import read_tables
 from spacy_arglink.experiments.tables import run_tables
 from spacy_arglink.experiments.trial import Trial
+from spacy_arglink.pretrained.loader import load_model
 from spacy_arglink.training import run
 
 from ..formats import samples
@@ -19,12 +22,6 @@ from ..formats.test_mentions import RECORD
 from ..support import CORPORA, ROOT
 
 DEFINITIONS = ROOT / "configs/papers/tables.yml"
-PROJECT = srsly.read_yaml(ROOT / "project.yml")
-COMMANDS = {
-    command["name"]: command["script"][-1]
-    for command in PROJECT["commands"]
-    if "spacy_arglink.experiments" in command["script"][-1]
-}
 
 
 @pytest.fixture(scope="module")
@@ -45,31 +42,68 @@ def licensed(tmp_path_factory):
         ("chen-table-4", "independent"),
         ("chen-table-5", "independent"),
         ("liu-table-2", "siamese"),
-        ("liu-table-3", "full"),
+        ("liu-table-3", "siamese"),
         ("liu-table-4", "source-self-attention"),
         ("liu-table-5", "no-se"),
         ("open-rams", "joint"),
-        ("open-gdtb", "no-gf"),
+        ("open-gdtb", "full"),
     ],
 )
 def test_each_command_of_the_project_fills_its_table(
     command, row, licensed, encoder, tmp_path, monkeypatch, capsys
 ):
-    overrides = f'--paths.encoder "{encoder}" --training.max_epochs 2'
+    overrides = f" --paths.encoder '{encoder}' --training.max_epochs 2"
     if row == "joint":
         overrides += " --components.arg_linker.model.heads 2"
-    variables = {**PROJECT["vars"], **licensed, "assets": CORPORA, "work": tmp_path}
-    script = COMMANDS[command]
-    for name, value in (variables | {"rows": row, "overrides": overrides}).items():
-        script = script.replace(f"${{vars.{name}}}", str(value))
+    variables = {**licensed, "assets": CORPORA, "work": tmp_path / "work"}
+    variables |= {"rows": row, "overrides": overrides}
+    flags = [str(part) for name, value in variables.items() for part in (f"--vars.{name}", value)]
+    shutil.copy(ROOT / "project.yml", tmp_path)
+    project = load_project_config(tmp_path, overrides=parse_config_overrides(flags))
+    (script,) = [entry["script"][-1] for entry in project["commands"] if entry["name"] == command]
     monkeypatch.chdir(ROOT)
     app(shlex.split(script)[3:], standalone_mode=False)
-    text = min(tmp_path.glob("*/*.md")).read_text("utf-8")
-    assert text in capsys.readouterr().out
-    name, *cells = (cell.strip() for cell in text.splitlines()[2].strip("|").split("|"))
-    if command == "chen-table-5":  # the fixtures have no link at some distances
-        cells = cells[2:3]
-    assert name == row and cells and all(0 <= float(cell) <= 100 for cell in cells)
+
+    output, tables = capsys.readouterr().out, list(tmp_path.glob(f"work/*/*.{row}.md"))
+    assert len(tables) == 1 + command.startswith("open")
+    for path in tables:
+        text = path.read_text("utf-8")
+        assert text in output
+        name, *cells = (cell.strip() for cell in text.splitlines()[2].strip("|").split("|"))
+        expected = []
+        for column in read_tables(DEFINITIONS)[path.name.split(".")[0]].columns:
+            run_folder = path.parent / "runs" / column.task.name / row / "seed-0"
+            score = srsly.read_json(run_folder / "scores.json")["scores"]
+            for key in column.score:  # only a distance may be missing: no fixture link has it
+                score = score.get(key) if key[-1] in "12" else score and score[key]
+            expected.append("-" if score is None else f"{100 * score:.1f}")
+        assert (name, cells) == (row, expected)
+
+
+def test_a_run_counts_in_epochs_resumes_and_leaves_a_model(encoder, tmp_path, monkeypatch, capsys):
+    def save_and_die(path, nlp, optimizer, progress, save=run.save_checkpoint):
+        if progress.step == 4:
+            raise KeyboardInterrupt
+        save(path, nlp, optimizer, progress)
+
+    overrides = {
+        "paths.encoder": str(encoder),
+        "training.max_epochs": 3,
+        "training.batcher.size": 4,
+    }
+    options = {"work": tmp_path, "seeds": 1, "rows": ["independent"], "overrides": overrides}
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(run, "save_checkpoint", save_and_die)
+        run_tables(DEFINITIONS, ["chen-4"], folders={"rams": CORPORA / "rams"}, **options)
+    run_tables(DEFINITIONS, ["chen-4"], folders={"rams": CORPORA / "rams"}, **options)
+    assert "Resuming after step 2 of 6" in capsys.readouterr().out
+    nlp = load_model(tmp_path / "runs/rams/independent/seed-0")
+    training = nlp.config.interpolate()["training"]
+    assert (training["eval_frequency"], training["patience"]) == (2, 20)
+    assert training["optimizer"]["learn_rate"]["total_steps"] == 6
+    with pytest.raises(ArglinkError, match="system.seed is set for each run"):
+        options["overrides"] = {"system.seed": 7}
+        run_tables(DEFINITIONS, ["chen-4"], folders={"rams": CORPORA / "rams"}, **options)
 
 
 def test_seeds_are_averaged_and_a_finished_run_is_kept(encoder, tmp_path, monkeypatch):
@@ -77,7 +111,7 @@ def test_seeds_are_averaged_and_a_finished_run_is_kept(encoder, tmp_path, monkey
         overrides = {"paths.encoder": str(encoder), "training.max_epochs": epochs}
         options = {"work": tmp_path, "seeds": 2, "rows": ["independent"], "overrides": overrides}
         run_tables(DEFINITIONS, ["chen-4"], folders={"rams": CORPORA / "rams"}, **options)
-        return (tmp_path / "chen-4.md").read_text("utf-8")
+        return (tmp_path / "chen-4.independent.md").read_text("utf-8")
 
     table(1)
     runs = sorted(tmp_path.glob("runs/rams/independent/*"))

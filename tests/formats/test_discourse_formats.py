@@ -4,6 +4,7 @@ import pytest
 
 from spacy_arglink import ArglinkError, to_dict
 from spacy_arglink.formats.conll16 import read_conll16
+from spacy_arglink.formats.convert import detect_format
 from spacy_arglink.formats.disrpt import read_disrpt
 from spacy_arglink.formats.pdtb2 import read_pdtb2
 from spacy_arglink.formats.pdtb3 import read_pdtb3
@@ -128,6 +129,14 @@ def test_a_quote_that_cannot_be_divided(read, tmp_path):
     docs, notes = read("pdtb2", path)
     assert described(docs)[0][3] == ["Grain ... was scarce"]
     assert any("one piece" in note for note in notes)
+
+
+def test_a_pipe_file_may_quote_latin_1(read, tmp_path):
+    path = samples.write_pdtb2(tmp_path, raw=False)
+    path.write_bytes(path.read_text().replace("weir", "wéir").encode("latin-1"))
+    docs, notes = read(detect_format(path), path)
+    assert described(docs)[1][3] == ["It stands by a wéir"]
+    assert notes["Wall Street Journal files read as Latin-1"] == 1
 
 
 def test_offsets_win_over_the_tokenizer(read, tmp_path):
