@@ -16,8 +16,15 @@ class LowRankLinear(nn.Module):
         self.up = nn.Linear(rank, base.out_features, bias=False, device=base.weight.device)
         nn.init.zeros_(self.up.weight)
 
-    def forward(self, inputs: Tensor) -> Tensor:  # (n, in) -> (n, out)
-        return torch.addmm(self.base(inputs), self.down(inputs), self.up.weight.T)
+    @property
+    def weight(self) -> Tensor:
+        """Some models ask a layer for this, mostly to learn its dtype."""
+        return self.base.weight + self.up.weight @ self.down.weight
+
+    def forward(self, inputs: Tensor) -> Tensor:  # (..., in) -> (..., out)
+        rows = inputs.reshape(-1, inputs.shape[-1])
+        outputs = torch.addmm(self.base(rows), self.down(rows), self.up.weight.T)
+        return outputs.view(*inputs.shape[:-1], -1)
 
 
 def add_adapters(module: nn.Module, rank: int) -> None:
@@ -33,9 +40,7 @@ def merge_adapters(module: nn.Module) -> None:
     """Fold each update into its layer, so that it costs nothing at inference."""
     for name, child in module.named_children():
         if isinstance(child, LowRankLinear):
-            child.base.weight = nn.Parameter(
-                child.base.weight + child.up.weight @ child.down.weight, requires_grad=False
-            )
+            child.base.weight = nn.Parameter(child.weight, requires_grad=False)
             setattr(module, name, child.base)
         else:
             merge_adapters(child)

@@ -15,7 +15,7 @@ from ..sentences import ensure_sentences
 from ..wrapping import apply_gradients, set_dropout, wrapped
 from .handover import put_vectors
 from .listener import Listener
-from .model import make_trainable, use_cache
+from .model import get_encoder, make_trainable, use_cache
 
 
 class SharedStep:
@@ -94,9 +94,14 @@ class ArglinkTransformer(Transformer):
         *,
         nlp: Language | None = None,
         cache: str | None = None,
+        from_shipped: bool = False,
     ) -> None:
         """Fetch the encoder. `cache` is a folder for the output of its frozen layers."""
         super().initialize(get_examples, nlp=nlp)
+        if from_shipped:
+            from ..pretrained.weights import shipped_weights  # which imports this module
+
+            shipped_weights().load_adapters(get_encoder(self.model), "arglink_transformer")
         use_cache(self.model, cache)
 
     def update(

@@ -12,18 +12,26 @@ from typing import Any
 import safetensors.torch
 import srsly
 from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import (
+    MODEL_FOR_MASKED_LM_MAPPING,
+    MODEL_FOR_TEXT_ENCODING_MAPPING,
+    AutoConfig,
+    AutoModel,
+    AutoModelForTextEncoding,
+    AutoTokenizer,
+)
 from transformers.initialization import no_init_weights
 from transformers.utils import logging
 
 from ..errors import ArglinkError
 from ..versions import FORMAT_VERSION, check_version
+from .bert import MODEL_TYPES, BertEncoder
+from .general import GeneralEncoder
 from .network import Encoder
 from .windows import Windower
 
 ENCODER_VARIABLE = "SPACY_ARGLINK_ENCODER"
 DEFAULT_ENCODER = "FacebookAI/roberta-base"
-MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")
 
 
 @dataclass(frozen=True)
@@ -60,7 +68,10 @@ def fetch_encoder(settings: EncoderSettings) -> Encoder:
                 f"download {DEFAULT_ENCODER} --local-dir FOLDER) and set the environment variable "
                 f"{ENCODER_VARIABLE}=FOLDER. For another encoder, give its folder as the name."
             ) from error
-    return _assemble(transformer, tokenizer.backend_tokenizer, tokenizer.unk_token_id, settings)
+    unknown_id = next(
+        i for i in (tokenizer.unk_token_id, tokenizer.pad_token_id, 0) if i is not None
+    )
+    return _assemble(transformer, tokenizer.backend_tokenizer, unknown_id, settings)
 
 
 class EncoderUnavailable(ArglinkError, OSError):
@@ -71,7 +82,10 @@ def encoder_to_bytes(encoder: Encoder | None) -> bytes:
     """Everything that is needed to load it offline."""
     if encoder is None:
         return b""
-    state = {name: tensor.contiguous() for name, tensor in encoder.state_dict().items()}
+    state, seen = {}, set()
+    for name, tensor in encoder.state_dict().items():  # safetensors refuses tied weights
+        state[name] = (tensor.clone() if tensor.data_ptr() in seen else tensor).contiguous()
+        seen.add(tensor.data_ptr())
     config = encoder.transformer.config.to_dict()
     config.pop("_name_or_path", None)
     return srsly.msgpack_dumps(
@@ -98,7 +112,8 @@ def encoder_from_bytes(data: bytes, settings: EncoderSettings | None) -> Encoder
     settings = settings or EncoderSettings(name="", layers=None, **stored["settings"])
     with no_init_weights():
         config = AutoConfig.for_model(**json.loads(stored["config"]))
-        transformer = AutoModel.from_config(config, add_pooling_layer=False)
+        auto, options = _architecture(config)
+        transformer = auto.from_config(config, **options)
     tokenizer = Tokenizer.from_str(stored["tokenizer"])
     encoder = _assemble(transformer, tokenizer, stored["unknown_id"], settings)
     if stored["unfrozen"]:
@@ -107,31 +122,40 @@ def encoder_from_bytes(data: bytes, settings: EncoderSettings | None) -> Encoder
     return encoder
 
 
+def _architecture(config: Any) -> tuple[Any, dict[str, Any]]:
+    """The class that builds the model, and its options.
+
+    A config may name code to download, as its model or as its attention. These overrule it.
+    """
+    options: dict[str, Any] = {"trust_remote_code": False, "attn_implementation": "eager"}
+    if config.model_type in MODEL_TYPES:
+        return AutoModel, {**options, "add_pooling_layer": False}
+    if type(config) in MODEL_FOR_TEXT_ENCODING_MAPPING:  # of T5, this leaves the decoder out
+        return AutoModelForTextEncoding, options
+    if type(config) in MODEL_FOR_MASKED_LM_MAPPING and not config.is_encoder_decoder:
+        return AutoModel, options
+    raise ArglinkError(
+        f"A model of type {config.model_type!r} is no text encoder. Choose one that reads in "
+        "both directions, such as RoBERTa, DeBERTa, ModernBERT or T5."
+    )
+
+
 def _from_pretrained(settings: EncoderSettings, *, local_files_only: bool) -> tuple[Any, Any]:
     name = settings.name
     options: dict[str, Any] = {"local_files_only": local_files_only, "trust_remote_code": False}
     config = AutoConfig.from_pretrained(name, **options)
-    if config.model_type not in MODEL_TYPES:
-        raise ArglinkError(
-            f"The encoder {name!r} is of type {config.model_type!r}. "
-            f"The supported types are {', '.join(MODEL_TYPES)}."
-        )
+    auto, model_options = _architecture(config)
     if settings.layers is not None:
         if not 0 < settings.layers <= config.num_hidden_layers:
             raise ArglinkError(
                 f"`layers` is {settings.layers}, but {name!r} has {config.num_hidden_layers}."
             )
         config.num_hidden_layers = settings.layers
-    transformer, report = AutoModel.from_pretrained(
-        name,
-        config=config,
-        dtype="float32",
-        add_pooling_layer=False,
-        output_loading_info=True,
-        **options,
+    transformer, report = auto.from_pretrained(
+        name, config=config, dtype="float32", output_loading_info=True, **options | model_options
     )
-    if report["missing_keys"]:
-        raise ArglinkError(f"The encoder {name!r} lacks weights: {min(report['missing_keys'])}.")
+    if missing := [key for key in report["missing_keys"] if not key.startswith("pooler.")]:
+        raise ArglinkError(f"The encoder {name!r} lacks weights: {min(missing)}.")
     tokenizer = AutoTokenizer.from_pretrained(name, **options)
     if len(tokenizer) <= len(tokenizer.all_special_ids):  # what transformers builds from no files
         raise OSError("its tokenizer files are missing.")
@@ -143,16 +167,21 @@ def _assemble(
 ) -> Encoder:
     config = transformer.config
     # RoBERTa's positions start after the padding index.
-    positions = config.max_position_embeddings - (0 if config.model_type == "bert" else 2)
+    offset = getattr(getattr(transformer, "embeddings", None), "padding_idx", None)
+    positions = getattr(config, "max_position_embeddings", 512) - (
+        0 if offset is None else offset + 1
+    )
     if not 8 <= settings.window <= positions:
         raise ArglinkError(f"`window` is {settings.window}: it must be from 8 to {positions}.")
     frozen = config.num_hidden_layers if settings.frozen_layers is None else settings.frozen_layers
-    if not 0 <= frozen <= config.num_hidden_layers:
+    if frozen < 0:
+        frozen = max(config.num_hidden_layers + frozen, 0)
+    if frozen > config.num_hidden_layers:
         raise ArglinkError(
             f"`frozen_layers` is {settings.frozen_layers}, but the encoder has "
             f"{config.num_hidden_layers} layers."
         )
-    return Encoder(
+    return (BertEncoder if config.model_type in MODEL_TYPES else GeneralEncoder)(
         transformer,
         Windower(tokenizer, settings.window, unknown_id),
         frozen_layers=frozen,

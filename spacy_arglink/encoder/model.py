@@ -2,6 +2,7 @@
 
 import copy
 import hashlib
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -16,6 +17,7 @@ from thinc.types import Floats2d
 
 from ..words import Words
 from ..wrapping import Rate, set_wrapped, wrapped
+from .bert import MODEL_TYPES, BertEncoder
 from .cache import FrozenCache
 from .loading import (
     DEFAULT_ENCODER,
@@ -74,6 +76,11 @@ def get_encoder(layer: Model) -> Encoder:
 def use_cache(layer: Model, folder: str | None) -> None:
     """Keep the frozen layers' output in a folder, or stop doing so."""
     encoder = get_encoder(layer)
+    if folder and not isinstance(encoder, BertEncoder):
+        warnings.warn(
+            f"`cache` is not used: it serves only {', '.join(MODEL_TYPES)}.", stacklevel=1
+        )
+        folder = None
     encoder.cache = FrozenCache(Path(folder), encoder.fingerprint()) if folder else None
 
 

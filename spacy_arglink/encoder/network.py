@@ -9,7 +9,6 @@ from typing import Any, TypeVar
 import numpy
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
 
 from ..words import Indices
 from .adapters import add_adapters, merge_adapters
@@ -23,11 +22,7 @@ T = TypeVar("T")
 
 
 class Encoder(nn.Module):
-    """Token vectors from a Hugging Face model of the BERT family.
-
-    Windows are laid end to end and attend only to themselves, so nothing is padded and no
-    window can influence another.
-    """
+    """Token vectors from a Hugging Face model. No window can influence another."""
 
     def __init__(
         self, transformer: Any, windower: Windower, *, frozen_layers: int, adapter_rank: int
@@ -52,10 +47,21 @@ class Encoder(nn.Module):
     def width(self) -> int:
         return int(self.transformer.config.hidden_size)
 
+    def lower_modules(self) -> list[nn.Module]:
+        """The embeddings and the frozen layers."""
+        raise NotImplementedError
+
+    def upper_layers(self) -> list[nn.Module]:
+        raise NotImplementedError
+
+    def run(self, windows: Sequence[Indices]) -> Tensor:
+        """The last layer's (pieces, width) states, one window after another."""
+        raise NotImplementedError
+
     def unfreeze(self) -> None:
         """Make the upper layers trainable: through adapters, or at rank 0 directly."""
         if not self.unfrozen:
-            for layer in self.transformer.encoder.layer[self.frozen_layers :]:
+            for layer in self.upper_layers():
                 if self.adapter_rank:
                     add_adapters(layer, self.adapter_rank)
                 else:
@@ -70,8 +76,7 @@ class Encoder(nn.Module):
     def fingerprint(self) -> str:
         """Identifies the frozen part, from a sample of each of its tensors."""
         digest = hashlib.sha256()
-        layers = self.transformer.encoder.layer[: self.frozen_layers]
-        for module in (self.transformer.embeddings, *layers):
+        for module in self.lower_modules():
             for _, weights in sorted(module.named_parameters()):
                 digest.update(weights.detach().flatten()[:1024].cpu().numpy().tobytes())
         return digest.hexdigest()[:16]
@@ -91,59 +96,13 @@ class Encoder(nn.Module):
             counts += torch.bincount(index, minlength=n_tokens + 1)
         return (totals / counts.clamp(min=1)[:, None])[:-1]
 
-    def frozen_states(self, windows: Sequence[Indices]) -> list[Tensor]:
-        """The output of the frozen layers: (pieces, width) for each window."""
-        cached = [self.cache.get(ids) if self.cache else None for ids in windows]
-        missing = [ids for ids, states in zip(windows, cached, strict=True) if states is None]
-        computed = self.run_frozen(missing) if missing else []
-        if self.cache:
-            computed = [self.cache.put(*entry) for entry in zip(missing, computed, strict=True)]
-        fresh = iter(computed)
-        device = self.transformer.device
-        return [next(fresh) if states is None else states.to(device) for states in cached]
-
     def _encode(self, windows: Sequence[Indices]) -> Tensor:
         if self.memo is None:
-            return self._run_upper(windows)
+            return self.run(windows)
         if missing := [ids for ids in windows if ids.tobytes() not in self.memo]:
-            outputs = self._run_upper(missing).split([len(ids) for ids in missing])
+            outputs = self.run(missing).split([len(ids) for ids in missing])
             self.memo.update(zip((ids.tobytes() for ids in missing), outputs, strict=True))
         return torch.cat([self.memo[ids.tobytes()] for ids in windows])
-
-    def _run_upper(self, windows: Sequence[Indices]) -> Tensor:
-        states = torch.cat(self.frozen_states(windows))
-        for layer in self.transformer.encoder.layer[self.frozen_layers :]:
-            states = _run_layer(layer, states, [len(ids) for ids in windows])
-        return states
-
-    def run_frozen(self, windows: Sequence[Indices], added: Tensor | None = None) -> list[Tensor]:
-        """Without the cache. `added`, (pieces, width), joins the wordpieces' embeddings."""
-        lengths = [len(ids) for ids in windows]
-        # No dropout here: the output must be the same in every epoch to be cached.
-        embed = self.transformer.embeddings.eval()
-        ids = torch.as_tensor(numpy.concatenate(windows), device=self.transformer.device)
-        pieces = embed.word_embeddings(ids) + (0 if added is None else added)
-        states = torch.cat([embed(inputs_embeds=part[None])[0] for part in pieces.split(lengths)])
-        for layer in self.transformer.encoder.layer[: self.frozen_layers]:
-            states = _run_layer(layer.eval(), states, lengths)
-        return list(states.split(lengths))
-
-
-def _run_layer(layer: Any, states: Tensor, lengths: list[int]) -> Tensor:
-    """One BERT layer over (pieces, width) states that hold windows of the given lengths."""
-    attention = layer.attention.self
-    queries, keys, values = (
-        projection(states).unflatten(-1, (attention.num_attention_heads, -1)).split(lengths)
-        for projection in (attention.query, attention.key, attention.value)
-    )
-    mixed = [
-        scaled_dot_product_attention(*(part.transpose(0, 1)[None] for part in window))[0]
-        .transpose(0, 1)
-        .flatten(1)
-        for window in zip(queries, keys, values, strict=True)
-    ]
-    states = layer.attention.output(torch.cat(mixed), states)
-    return layer.output(layer.intermediate(states), states)
 
 
 def in_groups(windows: Sequence[T], length: Callable[[T], int]) -> list[list[T]]:

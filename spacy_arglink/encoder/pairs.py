@@ -11,7 +11,9 @@ import numpy
 import torch
 from torch import Tensor
 
+from ..errors import ArglinkError
 from ..words import Extent, Indices
+from .bert import MODEL_TYPES, BertEncoder
 from .network import Encoder, in_groups
 from .windows import Windower
 
@@ -52,6 +54,8 @@ def encode_pairs(
     encoder: Encoder, layout: PairLayout, bf16: bool, segments: Tensor | None
 ) -> Tensor:
     """(pieces, width) states. `segments`, (2, width), are added to the wordpieces' embeddings."""
+    if not isinstance(encoder, BertEncoder):
+        raise ArglinkError(f"A pair encoder must be one of {', '.join(MODEL_TYPES)}.")
     states: list[Tensor] = []
     start = 0
     for group in in_groups(layout.windows, len):

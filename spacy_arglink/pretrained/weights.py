@@ -65,6 +65,11 @@ class Weights:
 
     def load_encoder(self, encoder: Encoder, name: str) -> None:
         """Add the trained updates to the public encoder."""
+        self.load_adapters(encoder, name)
+        encoder.merge()
+
+    def load_adapters(self, encoder: Encoder, name: str) -> None:
+        """Leave the updates apart, so that training can go on with them."""
         if encoder.fingerprint() != self.components[name]["fingerprint"]:
             raise ArglinkError(
                 f"The encoder {encoder.transformer.name_or_path!r} is not the one that "
@@ -72,20 +77,45 @@ class Weights:
             )
         encoder.unfreeze()
         self._fill(encoder, name)
-        encoder.merge()
 
     def load_head(self, head: Any, name: str) -> None:
         self._fill(build_network(head.model, **self.components[name]["spec"]), name)
         head.cfg = self.components[name]["learnt"]
 
     @torch.no_grad()
-    def _fill(self, module: torch.nn.Module, name: str) -> None:
-        wanted = {f"{name}/{k}": p for k, p in module.named_parameters() if p.requires_grad}
+    def start_head(self, head: Any, name: str) -> None:
+        """Copy the weights to a head that may have other labels. New labels keep their own."""
+        stored, parameters = self._tensors(name), dict(get_network(head.model).named_parameters())
+        old_rows = head.label_rows(self.components[name]["learnt"])
+        new_rows = head.label_rows(head.cfg)
+        if stored.keys() != parameters.keys():
+            raise self._misfit(name)
+        for key, parameter in parameters.items():
+            by_label = key in new_rows
+            if stored[key].shape[by_label:] != parameter.shape[by_label:]:
+                raise self._misfit(name)
+            if not by_label:
+                parameter.copy_(stored[key])
+                continue
+            known = {label.casefold(): row for row, label in enumerate(old_rows[key])}
+            for row, label in enumerate(new_rows[key]):
+                if label.casefold() in known:
+                    parameter[row] = stored[key][known[label.casefold()]]
+
+    def _tensors(self, name: str) -> dict[str, torch.Tensor]:
         with safe_open(self.path, "pt") as file:
             keys = [key for key in list(file.keys()) if key.startswith(f"{name}/")]
-            stored = {key: file.get_tensor(key) for key in keys}
+            return {key.removeprefix(f"{name}/"): file.get_tensor(key) for key in keys}
+
+    def _misfit(self, name: str) -> ArglinkError:
+        return ArglinkError(f"{self.path}: the weights of {name!r} do not fit its settings.")
+
+    @torch.no_grad()
+    def _fill(self, module: torch.nn.Module, name: str) -> None:
+        wanted = {key: p for key, p in module.named_parameters() if p.requires_grad}
+        stored = self._tensors(name)
         if {k: t.shape for k, t in stored.items()} != {k: p.shape for k, p in wanted.items()}:
-            raise ArglinkError(f"{self.path}: the weights of {name!r} do not fit its settings.")
+            raise self._misfit(name)
         for key, parameter in wanted.items():
             parameter.copy_(stored[key])
 
