@@ -13,6 +13,7 @@ from .annotations import Argument, DiscourseRelation, Event, install_extensions
 from .errors import ArglinkError
 from .formats.jsonl import from_dict, to_dict
 from .formats.rows import to_rows
+from .render import render
 
 __all__ = [
     "ArglinkError",
@@ -22,6 +23,7 @@ __all__ = [
     "add_pipes",
     "from_dict",
     "load",
+    "render",
     "to_dict",
     "to_rows",
 ]

@@ -3,50 +3,92 @@
 from __future__ import annotations
 
 import codecs
-import json
 import os
+import re
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
 
 from .errors import ArglinkError
 
+MAX_FILE_BYTES = 500_000_000
+
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF32_LE, "UTF-32"),
+    (codecs.BOM_UTF32_BE, "UTF-32"),
+    (codecs.BOM_UTF16_LE, "UTF-16"),
+    (codecs.BOM_UTF16_BE, "UTF-16"),
+    (codecs.BOM_UTF8, "UTF-8"),
 )
+_BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
 
 
 def decode(data: bytes, source: str) -> str:
-    """Decode by the byte order mark, or else as UTF-8. Line ends stay as they are."""
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), "utf-8")
+    """Decode by the byte order mark, or as UTF-8, or else as Windows-1252. Line ends stay.
+
+    The order is fixed because statistical detectors misread short valid UTF-8, such as "€5".
+    """
+    marked = next((name for mark, name in _MARKS if data.startswith(mark)), None)
+    if data.startswith(_BINARY_STARTS):
+        raise ArglinkError(f"{source}: this is a binary file, not text.")
     try:
-        text = data.decode(encoding)
+        text = data.decode(marked or "UTF-8")
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ArglinkError(
-            f"{source}, line {line}: byte {data[error.start]:#04x} is not valid "
-            f"{encoding.removesuffix('-sig').upper()}. If this is text, save it as UTF-8."
-        ) from None
+        text = data.decode("cp1252", "replace")
+        if marked or "\ufffd" in text or _CONTROL.search(data) or _has_utf8(data):
+            line = data.count(b"\n", 0, error.start) + 1
+            raise ArglinkError(
+                f"{source}, line {line}: byte {data[error.start]:#04x} is not valid "
+                f"{marked or 'UTF-8'}, and the file is not Windows-1252 either: it is binary, or "
+                "damaged, or mixes encodings. If this is text, save it as UTF-8."
+            ) from None
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
         raise ArglinkError(
             f"{source}, line {line}: a NUL byte, so this is binary data or UTF-16 without a "
             "byte order mark. If this is text, save it as UTF-8."
         )
-    return text
+    return text.removeprefix("\ufeff")
+
+
+def _has_utf8(data: bytes) -> bool:
+    """Whether it has such pairs as Ã© and â€, which text in Windows-1252 all but never has."""
+    return re.search(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]", data) is not None
+
+
+def read_bytes(path: Path, limit: int | None = None) -> bytes:
+    """A file's content, or standard input for `-`."""
+    limit, piped = limit or MAX_FILE_BYTES, str(path) == "-"
+    name = "standard input" if piped else path
+    try:
+        if not piped and path.is_file():
+            data = None if path.stat().st_size > limit else path.read_bytes()
+        else:  # a pipe has no size
+            with nullcontext(sys.stdin.buffer) if piped else path.open("rb") as file:
+                data = file.read(limit + 1)
+    except OSError as error:
+        raise ArglinkError(f"{name}: {error.strerror}.") from None
+    if data is None or len(data) > limit:
+        raise ArglinkError(
+            f"{name}: it is over the limit of {limit:,} bytes. Split it into several files."
+        )
+    return data
 
 
 def read_text(path: Path) -> str:
-    try:
-        return decode(path.read_bytes(), str(path))
-    except OSError as error:
-        raise ArglinkError(f"{path}: {error.strerror}.") from None
+    return decode(read_bytes(path), str(path))
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """A folder's files at any depth, apart from hidden ones."""
+    return [
+        file
+        for file in sorted(folder.rglob("*"))
+        if not file.is_dir() and not any(p.startswith(".") for p in file.relative_to(folder).parts)
+    ]
 
 
 def read_lines(path: Path) -> Iterator[tuple[str, str]]:
@@ -54,21 +96,11 @@ def read_lines(path: Path) -> Iterator[tuple[str, str]]:
     return split_lines(read_text(path), path)
 
 
-def split_lines(text: str, path: Path) -> Iterator[tuple[str, str]]:
+def split_lines(text: str, path: str | Path) -> Iterator[tuple[str, str]]:
     lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
     for number, line in enumerate(lines, 1):
         if line.strip():
             yield f"{path}, line {number}", line
-
-
-def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
-    if not (lines := list(read_lines(path))):
-        raise ArglinkError(f"{path}: there are no records in this file.")
-    for place, line in lines:
-        try:
-            yield place, json.loads(line)
-        except json.JSONDecodeError as error:
-            raise ArglinkError(f"{place}: not JSON ({error.msg}, column {error.colno}).") from None
 
 
 @contextmanager

@@ -110,12 +110,14 @@ def set_events(doc: Doc, events: Iterable[Event] | None) -> None:
             return None
         start, end = offsets(inner.trigger)
         siblings = by_trigger.get((start, end), [])
-        if inner not in siblings:
+        # Equal events may share a trigger, so the same object counts first.
+        same = [i for i, sibling in enumerate(siblings) if sibling is inner]
+        if not same and inner not in siblings:
             raise ValueError(
                 f"The event on {inner.trigger.text!r} is an argument of another, "
                 "so it must be in the list of events too."
             )
-        return [start - origin, end - origin, siblings.index(inner)]
+        return [start - origin, end - origin, same[0] if same else siblings.index(inner)]
 
     def record(event: Event, origin: int) -> Record:
         return {

@@ -13,6 +13,7 @@ T = TypeVar("T")
 
 KINDS_WITH_SENSE = ("Explicit", "Implicit", "AltLex")
 KINDS = (*KINDS_WITH_SENSE, "Hypophora", "EntRel", "NoRel")
+MAX_EVENT_NESTING = 16
 
 
 def read_only(items: Iterable[T]) -> list[T]:
@@ -97,6 +98,11 @@ class DiscourseRelation:
             label = sense_at(sense, level)
             totals[label] = totals.get(label, 0.0) + probability
         return dict(sorted(totals.items(), key=lambda item: -item[1]))
+
+
+def describe_relation(relation: DiscourseRelation) -> str:
+    senses = " or ".join(relation.accepted_senses)
+    return f"{relation.kind}: {senses}" if senses else relation.kind
 
 
 def _check_label(label: object, what: str) -> None:

@@ -6,11 +6,18 @@ from typing import Annotated
 
 import typer
 
+from ..errors import ArglinkError
+
 
 class Split(StrEnum):
     train = "train"
     dev = "dev"
     test = "test"
+
+
+class Arrows(StrEnum):
+    from_trigger = "from-trigger"
+    to_trigger = "to-trigger"
 
 
 def convert(
@@ -19,19 +26,60 @@ def convert(
     format: Annotated[
         str | None,
         typer.Option(
-            help="One of rams, oneie, textee, wikievents, gum, pdtb2, pdtb3, conll16, disrpt and "
-            "jsonl. By default it is recognised from the content."
+            help="One of brat, label-studio, doccano, prodigy, pairs, jsonl, rams, oneie, textee, "
+            "wikievents, gum, pdtb2, pdtb3, conll16 and disrpt. By default it is recognised from "
+            "the content."
         ),
-    ] = None,
-    split: Annotated[
-        Split | None, typer.Option(help="Take only this part of a corpus. By default, all of it.")
     ] = None,
     lang: Annotated[
         str, typer.Option(help="The language whose tokenizer splits text that has no tokens.")
     ] = "en",
+    dev: Annotated[
+        Path | None, typer.Option(help="Set some of the documents aside in this DocBin.")
+    ] = None,
+    dev_share: Annotated[
+        float | None, typer.Option(help="The share of documents for --dev; by default 0.2.")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Decides which documents go to --dev.")] = 0,
+    split: Annotated[
+        Split | None, typer.Option(help="Take only this part of a corpus that has a split.")
+    ] = None,
+    trigger_labels: Annotated[
+        list[str] | None,
+        typer.Option(help="The span labels that are event types, with commas between them."),
+    ] = None,
+    arrows: Annotated[
+        Arrows | None, typer.Option(help="Which way the arrows between spans point.")
+    ] = None,
+    text_field: Annotated[
+        str | None, typer.Option(help="The field with the text, in an annotation tool's export.")
+    ] = None,
+    columns: Annotated[
+        str | None,
+        typer.Option(help="In a table of pairs: the two sentences' columns and the label's."),
+    ] = None,
 ) -> None:
     """Convert annotated data to a DocBin, and say what was kept, adjusted and dropped."""
     from ..formats.convert import convert_file
 
-    part = None if split is None else split.value
-    typer.echo(convert_file(source, target, format=format, split=part, lang=lang))
+    if dev_share is not None and dev is None:
+        raise ArglinkError("--dev-share needs --dev, the file to write.")
+    summary = convert_file(
+        source,
+        target,
+        format=format,
+        split=split and split.value,
+        lang=lang,
+        trigger_labels=_listed(",".join(trigger_labels or ())),
+        arrows=arrows and arrows.value,
+        text_field=text_field,
+        columns=_listed(columns or ""),
+        dev=dev,
+        dev_share=0.2 if dev_share is None else dev_share,
+        seed=seed,
+    )
+    typer.echo(summary)
+
+
+def _listed(names: str) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, names.split(","))))

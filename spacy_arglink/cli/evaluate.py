@@ -11,6 +11,7 @@ from ..errors import ArglinkError
 from ..files import replacing
 from ..formats.jsonl import source_of, to_dict, to_line
 from ..formats.rams_predictions import by_doc_key, to_prediction
+from ..render.errors import render_errors
 from .tables import Level, pipeline_tables
 
 
@@ -44,6 +45,9 @@ def evaluate(
     predictions_format: Annotated[
         PredictionsFormat, typer.Option(help="Our own layout, or that of the RAMS scorer.")
     ] = PredictionsFormat.jsonl,
+    errors: Annotated[
+        Path | None, typer.Option(help="Write an HTML page of the errors, gold beside predicted.")
+    ] = None,
     level: Level = 2,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
 ) -> None:
@@ -53,10 +57,13 @@ def evaluate(
     from ..training.corpus import read_gold
 
     settings = list(dict.fromkeys(str(setting) for setting in given or [Given.nothing]))
-    if predictions is not None and len(settings) > 1:
-        raise ArglinkError("--predictions takes one --given at a time.")
-    if predictions is not None and predictions.resolve() == data.resolve():
-        raise ArglinkError(f"{predictions}: this is the gold, and would be overwritten.")
+    for option, path in (("--predictions", predictions), ("--errors", errors)):
+        if path is not None and len(settings) > 1:
+            raise ArglinkError(f"{option} takes one --given at a time.")
+        if path is not None and path.resolve() == data.resolve():
+            raise ArglinkError(f"{path}: this is the gold, and would be overwritten.")
+    if errors and predictions and errors.resolve() == predictions.resolve():
+        raise ArglinkError(f"{errors}: --errors and --predictions need a file each.")
     as_rams = predictions_format is PredictionsFormat.rams
     if as_rams and predictions is None:
         raise ArglinkError("--predictions-format needs --predictions, the file to write.")
@@ -76,6 +83,12 @@ def evaluate(
                 doc, marked = example.predicted, example.reference
                 line = to_prediction(doc, marked) if as_rams else to_dict(doc, **source_of(marked))
                 file.write(to_line(line))
+    if errors is not None:
+        with replacing(errors) as scratch:
+            title = f"{model} on {data}, given {settings[0]}"
+            scratch.write_bytes(
+                render_errors(examples[settings[0]], title).encode(errors="replace")
+            )
     if as_json:
         typer.echo(json.dumps(scores if len(scores) > 1 else scores[settings[0]], indent=2))
         return

@@ -1,21 +1,34 @@
-"""`arglink extract`: text to JSON Lines."""
+"""`arglink extract`: a pipeline's results for many documents."""
 
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
 import typer
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+from tqdm import tqdm
 
 from ..errors import ArglinkError
-from ..files import decode, read_text, replacing
-from ..formats.jsonl import to_dict, to_line
+from ..files import replacing, visible_files
+from ..formats.inputs import BY_ENDING, InputReader, Item
+from ..formats.outputs import WRITERS, write_jsonl
 from .failures import report
 
-#: Endings that promise something other than plain text in, or JSON Lines out.
-_OTHER_INPUTS = (".jsonl", ".csv", ".tsv", ".spacy")
-_OTHER_OUTPUTS = (".csv", ".tsv", ".html", ".spacy")
+#: Endings that promise a format which we do not write.
+_OTHER_OUTPUTS = (".xlsx", ".xls", ".parquet", ".xml", ".pdf")
+_BATCH_DOCS = 16
+
+
+class InputFormat(StrEnum):
+    text = "text"
+    jsonl = "jsonl"
+    csv = "csv"
+    spacy = "spacy"
 
 
 def extract(
@@ -23,7 +36,7 @@ def extract(
         list[Path],
         typer.Argument(
             metavar="INPUT...",
-            help="Text files, folders of .txt files, or - for standard input.",
+            help="Text, .jsonl, .csv, .tsv or .spacy files, folders, or - for standard input.",
             allow_dash=True,
         ),
     ],
@@ -33,30 +46,73 @@ def extract(
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="The file to write; by default standard output."),
+        typer.Option(
+            "--output",
+            "-o",
+            help="A .jsonl, .csv, .tsv, .html or .spacy file; by default JSON Lines are printed.",
+        ),
     ] = None,
+    text_field: Annotated[
+        str | None, typer.Option(help="The field or column with the text; by default text.")
+    ] = None,
+    id_field: Annotated[
+        str | None, typer.Option(help="The one that names a document; by default id.")
+    ] = None,
+    input_format: Annotated[
+        InputFormat | None, typer.Option(help="By default a file's ending decides.")
+    ] = None,
+    trigger_threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The least score of an event.")
+    ] = None,
+    argument_threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="The least score of an argument.")
+    ] = None,
+    no_events: Annotated[bool, typer.Option("--no-events", help="Leave out events.")] = False,
+    no_discourse: Annotated[
+        bool, typer.Option("--no-discourse", help="Leave out discourse relations.")
+    ] = False,
 ) -> None:
-    """Find events and discourse relations, and write one line of JSON for each document."""
+    """Find events and discourse relations."""
     from ..pretrained.loader import load_model
+    from .tuning import tune
 
     sources = [source for path in inputs for source in _expand(path)]
     _check_output(output, sources)
     nlp = load_model(model)
-    failures = []
+    tune(
+        nlp,
+        events=not no_events,
+        discourse=not no_discourse,
+        trigger_threshold=trigger_threshold,
+        argument_threshold=argument_threshold,
+    )
+    reader = InputReader(nlp, input_format, text_field, id_field)
+    write = WRITERS.get(output.suffix.lower() if output else "", write_jsonl)
+    failures = 0
 
     def skip(error: ArglinkError) -> None:
-        report(error)
-        failures.append(error)
+        nonlocal failures
+        with tqdm.external_write_mode(sys.stderr):
+            report(error)
+        failures += 1
+
+    def results() -> Iterator[Doc]:
+        docs = _process(nlp, (item for source in sources for item in reader.read(source)), skip)
+        # How many records a file holds is not known before it is read.
+        plain = not (input_format or text_field or id_field)
+        plain = plain and not any(source.suffix.lower() in BY_ENDING for source in sources)
+        hidden = (output is None and sys.stdout.isatty()) or None
+        done = 0
+        for doc in tqdm(docs, total=len(sources) if plain else None, unit="doc", disable=hidden):
+            done += 1
+            yield doc
+        if failures and not done:
+            raise ArglinkError("No input could be read.")
 
     with _open(output) as file:
-        texts = _read(sources, nlp.max_length, skip)
-        for doc, name in nlp.pipe(texts, as_tuples=True):
-            # A file's name need not be valid Unicode; the escape that this leaves is valid JSON.
-            file.write(to_line(to_dict(doc, id=name)).encode("utf-8", "backslashreplace"))
-        if len(failures) == len(sources):
-            raise ArglinkError("No input could be read.")
+        write(results(), file)
     if failures:
-        raise ArglinkError(f"{len(failures)} of {len(sources)} inputs were skipped; see above.")
+        raise ArglinkError(f"{failures:,} file(s) or record(s) were skipped; see above.")
 
 
 def _expand(path: Path) -> list[Path]:
@@ -64,46 +120,47 @@ def _expand(path: Path) -> list[Path]:
         if str(path) != "-" and not path.exists():
             raise ArglinkError(f"{path}: no such file or folder.")
         return [path]
-    files = [
-        file
-        for file in sorted(path.rglob("*"))
-        if not file.is_dir() and not any(p.startswith(".") for p in file.relative_to(path).parts)
-    ]
-    texts = [file for file in files if file.suffix.lower() == ".txt"]
-    if not texts:
-        raise ArglinkError(f"{path}: this folder has no .txt files. Name other files one by one.")
-    if left := len(files) - len(texts):
-        typer.echo(f"note: {path}: passed over {left} file(s) not ending in .txt.", err=True)
-    return texts
+    files = visible_files(path)
+    chosen = [file for file in files if file.suffix.lower() == ".txt"]
+    kind = "not ending in .txt" if chosen else "of other kinds"
+    chosen = chosen or [file for file in files if file.suffix.lower() in BY_ENDING]
+    if not chosen:
+        raise ArglinkError(
+            f"{path}: this folder has no files that end in .txt, {', '.join(BY_ENDING)}. "
+            "Name other files one by one."
+        )
+    if left := len(files) - len(chosen):
+        typer.echo(f"note: {path}: passed over {left} file(s) {kind}.", err=True)
+    return chosen
 
 
 def _check_output(output: Path | None, sources: list[Path]) -> None:
     if output is None:
         return
     if output.suffix.lower() in _OTHER_OUTPUTS:
-        raise ArglinkError(f"{output}: only JSON Lines can be written. End the name in .jsonl.")
-    if output.resolve() in {source.resolve() for source in sources}:
+        raise ArglinkError(f"{output}: end the name in .jsonl, {', '.join(WRITERS)}.")
+    if output.resolve() in {source.resolve() for source in sources if str(source) != "-"}:
         raise ArglinkError(f"{output}: this is an input too, and would be overwritten.")
 
 
-def _read(
-    sources: Iterable[Path], max_length: int, skip: Callable[[ArglinkError], None]
-) -> Iterator[tuple[str, str]]:
-    for source in sources:
+def _process(
+    nlp: Language, items: Iterable[Item], skip: Callable[[ArglinkError], None]
+) -> Iterator[Doc]:
+    for batch in minibatch(items, _BATCH_DOCS):
+        good = []
+        for item in batch:
+            if isinstance(item, ArglinkError):
+                skip(item)
+            else:
+                good.append(item)
         try:
-            if source.suffix.lower() in _OTHER_INPUTS:
-                raise ArglinkError(f"{source}: only plain text can be read.")
-            piped = str(source) == "-"
-            text = decode(sys.stdin.buffer.read(), "standard input") if piped else read_text(source)
-            if len(text) > max_length:
-                raise ArglinkError(
-                    f"{source}: {len(text):,} characters, and the limit is {max_length:,}. "
-                    "Split it into several files."
-                )
-        except ArglinkError as error:
-            skip(error)
-        else:
-            yield text, source.as_posix()
+            yield from list(nlp.pipe(doc for _, doc in good))
+        except ArglinkError:  # such as a stored trigger of an unknown type: find whose it is
+            for place, doc in good:
+                try:
+                    yield nlp(doc)
+                except ArglinkError as error:
+                    skip(ArglinkError(f"{place}: {error}"))
 
 
 @contextmanager

@@ -16,9 +16,10 @@ _TOTALS = {
     "trigger": "Triggers: span and type",
     "link_id": "Links: span",
     "link": "Links: span and role",
+    "typed_link": "Distinct links: span, role and type",
     "e2e_link_id": "Links at found triggers: span",
     "e2e_link": "Links at found triggers: span and role",
-    "e2e_typed_link": "Links at found triggers: span, role and type",
+    "e2e_typed_link": "Distinct links at found triggers: span, role and type",
     "relation": "Relations: pair and sense",
 }
 _BREAKDOWNS = {

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,8 +11,8 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..errors import ArglinkError
-from ..files import read_json_lines, read_text
+from ..files import read_text
+from ..json_text import parse_file, read_json_lines
 from .jsonl_reader import Node
 from .relations import Record, Unreadable, counting_unreadable, named, read_labels
 from .standoff import read_raw, read_standoff
@@ -107,10 +106,7 @@ def _read_record(entry: Entry, notes: Counter[str]) -> Record:
 def _read_parses(path: Path) -> dict[str, Node]:
     if not path.exists():
         return {}
-    try:
-        root = Node(json.loads(read_text(path)), f"{path}: parses")
-    except json.JSONDecodeError as error:
-        raise ArglinkError(f"{path}, line {error.lineno}: not JSON ({error.msg}).") from None
+    root = Node(parse_file(read_text(path), path), f"{path}: parses")
     return {name: root[name] for name in root.expect(dict)}
 
 

@@ -1,16 +1,20 @@
-"""Recognising a corpus format from a file's first line or a folder's layout."""
+"""Recognising a format from a file's first records or a folder's layout."""
 
 from __future__ import annotations
 
-import json
-from collections import Counter
-from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from ..annotations import KINDS
-from ..files import split_lines
-from . import conll16, disrpt, gum, pdtb2, pdtb3
-from .wsj import read_wsj_text
+from ..errors import ArglinkError
+from ..files import read_text, split_lines
+from ..json_text import split_records
+from . import brat, conll16, disrpt, gum, pdtb2, pdtb3, sentence_pairs
+from .delimited import find_table
+
+#: The first records may be without annotations.
+_RECORDS = 20
+_CHARACTERS = 100_000
 
 
 class Sample:
@@ -18,12 +22,17 @@ class Sample:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        text = "" if path.is_dir() else read_wsj_text(path, Counter())
-        self.line = next(split_lines(text, path), ("", ""))[1]
+        text = "" if path.is_dir() else read_text(path)
+        self.start = text.lstrip()[:_CHARACTERS]
+        self.line = next(split_lines(self.start, path), ("", ""))[1]
         self.keys: set[str] = set()
-        with suppress(json.JSONDecodeError):
-            if isinstance(record := json.loads(self.line), dict):
-                self.keys = set(record)
+        self.json_error: ArglinkError | None = None
+        if self.start.startswith(("{", "[")):
+            try:
+                for _, record in islice(split_records(text, path), _RECORDS):
+                    self.keys.update(record if isinstance(record, dict) else ())
+            except ArglinkError as error:
+                self.json_error = error
 
     def holds(self, pattern: str) -> bool:
         return self.path.is_dir() and any(self.path.glob(pattern))
@@ -75,3 +84,36 @@ def is_disrpt(sample: Sample) -> bool:
 
 def is_jsonl(sample: Sample) -> bool:
     return "text" in sample.keys and bool(sample.keys & {"events", "discourse_relations"})
+
+
+def is_brat(sample: Sample) -> bool:
+    path = sample.path
+    if path.is_dir():
+        return any(
+            sample.holds(f"**/*{e}") or sample.holds(f"**/*{e.upper()}") for e in brat.ENDINGS
+        )
+    beside = path.suffix == ".txt" and any(path.with_suffix(e).exists() for e in brat.ENDINGS)
+    return beside or path.suffix.lower() in brat.ENDINGS
+
+
+def is_label_studio(sample: Sample) -> bool:
+    return "annotation_id" in sample.keys or (
+        "data" in sample.keys and bool(sample.keys & {"annotations", "completions"})
+    )
+
+
+def is_prodigy(sample: Sample) -> bool:
+    return bool(sample.keys & {"spans", "_input_hash", "answer"}) or (
+        sample.keys >= {"tokens", "relations"}
+    )
+
+
+def is_doccano(sample: Sample) -> bool:
+    return sample.keys >= {"entities", "relations"} or (
+        "text" in sample.keys and bool(sample.keys & {"entities", "label", "labels"})
+    )
+
+
+def is_pairs(sample: Sample) -> bool:
+    named = sample.path.suffix.lower() in (".csv", ".tsv") and bool(sample.line)
+    return named or find_table(sample.start, "", sentence_pairs.COLUMNS) is not None

@@ -12,8 +12,8 @@ from spacy.vocab import Vocab
 
 from ..errors import ArglinkError
 from ..files import read_lines, read_text
+from .characters import Range
 from .pdtb3 import read_record
-from .relations import Range
 from .treebank import make_doc, read_sentences
 
 STANDOFF = Path("rst/gdtb/pdtb")

@@ -13,12 +13,17 @@ from spacy.tokens import Doc, Span
 from ..annotations import DiscourseRelation, Event
 from ..annotations.groups import read_group
 from ..errors import ArglinkError
-from ..files import read_json_lines
+from ..json_text import read_json_lines
 from ..sentences import has_sentences
 from ..versions import FORMAT_VERSION
 from .jsonl_reader import SOURCE_KEY, DocReader
 
 Json = dict[str, Any]
+
+OWN_KEYS = frozenset(
+    {"version", "id", "meta", "text", "events", "discourse_relations"}
+    | {"triggers_partial", "candidates", "sentences", "tokens"}
+)
 
 
 def to_dict(doc: Doc, *, id: str | int | None = None, meta: Json | None = None) -> Json:
@@ -28,12 +33,13 @@ def to_dict(doc: Doc, *, id: str | int | None = None, meta: Json | None = None) 
     """
     source = source_of(doc)
     events, relations = doc._.events, doc._.discourse_relations
+    numbers = _numbers(events or ())
     data: Json = {
         "version": FORMAT_VERSION,
         "id": source.get("id") if id is None else id,
         "meta": source.get("meta", {}) if meta is None else meta,
         "text": doc.text,
-        "events": None if events is None else [_event(event, events) for event in events],
+        "events": None if events is None else [_event(event, numbers) for event in events],
         "discourse_relations": None if relations is None else [_relation(r) for r in relations],
     }
     if doc._.triggers_partial:
@@ -72,6 +78,10 @@ def source_of(doc: Doc) -> Json:
     return json.loads(doc.user_data.get(SOURCE_KEY, "{}"))
 
 
+def _numbers(events: Sequence[Event]) -> dict[int, int]:
+    return {id(event): number for number, event in enumerate(events)}
+
+
 def _range(span: Span, parts: Sequence[Span] | None = None) -> Json:
     data: Json = {"start": span.start_char, "end": span.end_char}
     if parts is not None:
@@ -83,7 +93,7 @@ def _quoted(span: Span, parts: Sequence[Span] | None = None) -> Json:
     return {**_range(span, parts), "text": span.text}
 
 
-def _event(event: Event, events: list[Event]) -> Json:
+def _event(event: Event, numbers: Mapping[int, int]) -> Json:
     return {
         "type": event.type,
         "score": event.score,
@@ -93,7 +103,7 @@ def _event(event: Event, events: list[Event]) -> Json:
                 "role": argument.role,
                 "score": argument.score,
                 **_quoted(argument.span, argument.parts),
-                **({} if argument.event is None else {"event": events.index(argument.event)}),
+                **({} if argument.event is None else {"event": numbers[id(argument.event)]}),
             }
             for argument in event.arguments
         ],

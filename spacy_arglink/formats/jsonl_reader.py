@@ -12,6 +12,7 @@ from spacy.tokens import Doc, Span
 from ..annotations import Argument, DiscourseRelation, Event
 from ..errors import ArglinkError
 from ..versions import FORMAT_VERSION, check_version
+from .nesting import inner_first
 
 SOURCE_KEY = "spacy_arglink.source"
 
@@ -59,6 +60,21 @@ class Node:
         return self.value is not None
 
 
+def set_source(doc: Doc, id: Any, meta: Mapping[str, Any]) -> Doc:
+    """The Doc, with the `id` and `meta` that our JSON gives it."""
+    doc.user_data[SOURCE_KEY] = json.dumps({"id": id, "meta": meta})
+    return doc
+
+
+def make_doc(text: str, nlp: Language, place: str) -> Doc:
+    if len(text) > nlp.max_length:
+        raise ArglinkError(
+            f"{place}: {len(text):,} characters, and the limit is {nlp.max_length:,}. "
+            "Split it into several documents."
+        )
+    return nlp.make_doc(text)
+
+
 class DocReader:
     def __init__(self, data: Mapping[str, Any], nlp: Language) -> None:
         data = dict(data) if isinstance(data, Mapping) else data
@@ -68,24 +84,23 @@ class DocReader:
         check_version(version.value if version else FORMAT_VERSION, self.root.path)
         self.text: str = self.root["text"].expect(str)
         tokens = self.root["tokens"]
-        self.doc = self._from_tokens(tokens, nlp) if tokens else nlp.make_doc(self.text)
+        self.doc = (
+            self._from_tokens(tokens, nlp) if tokens else make_doc(self.text, nlp, self.root.path)
+        )
 
     def read(self) -> Doc:
         doc, root = self.doc, self.root
         if root["sentences"]:
             self._set_sentences(root["sentences"])
         if root["events"]:
-            nodes = list(root["events"])
-            built: dict[int, Event | None] = {}
-            doc._.events = [self._event(i, nodes, built) for i in range(len(nodes))]
+            doc._.events = self._events(list(root["events"]))
         if root["discourse_relations"]:
             doc._.discourse_relations = [self._relation(r) for r in root["discourse_relations"]]
         if root["candidates"]:
             doc.spans["candidates"] = [self._span(node) for node in root["candidates"]]
         doc._.triggers_partial = bool(root["triggers_partial"].optional(bool))
         if root["id"] or root["meta"].optional(dict):
-            source = {"id": root["id"].value, "meta": root["meta"].value or {}}
-            doc.user_data[SOURCE_KEY] = json.dumps(source)
+            set_source(doc, root["id"].value, root["meta"].value or {})
         return doc
 
     def _range(self, node: Node) -> tuple[int, int]:
@@ -138,34 +153,31 @@ class DocReader:
             return None
         return [self._span(part) for part in node["parts"]]
 
-    def _event(self, index: int, nodes: list[Node], built: dict[int, Event | None]) -> Event:
-        node = nodes[index]
-        if index in built:
-            if (event := built[index]) is None:
-                raise node.error("this event is its own argument, directly or through others.")
-            return event
-        built[index] = None
-        arguments = []
-        for item in node["arguments"]:
-            inner = item["event"].optional(int)
-            if inner is not None and not 0 <= inner < len(nodes):
-                raise item["event"].error(f"there is no event number {inner}.")
-            arguments.append(
-                Argument(
-                    role=item["role"].label(),
-                    span=self._span(item),
-                    score=item["score"].score(),
-                    event=None if inner is None else self._event(inner, nodes, built),
-                    parts=self._parts(item),
-                )
+    def _events(self, nodes: list[Node]) -> list[Event]:
+        inner: dict[int, list[int]] = {i: [] for i in range(len(nodes))}
+        for i, node in enumerate(nodes):
+            for link in filter(None, (item["event"] for item in node["arguments"])):
+                if link.expect(int) not in inner:
+                    raise link.error(f"there is no event number {link.value}.")
+                inner[i].append(link.value)
+        built: dict[int, Event] = {}
+        for i in inner_first(inner, lambda i: nodes[i].path):
+            built[i] = Event(
+                trigger=self._span(nodes[i]["trigger"]),
+                type=nodes[i]["type"].label(),
+                score=nodes[i]["score"].score(),
+                arguments=[
+                    Argument(
+                        role=item["role"].label(),
+                        span=self._span(item),
+                        score=item["score"].score(),
+                        event=built.get(item["event"].value),
+                        parts=self._parts(item),
+                    )
+                    for item in nodes[i]["arguments"]
+                ],
             )
-        built[index] = event = Event(
-            trigger=self._span(node["trigger"]),
-            type=node["type"].label(),
-            score=node["score"].score(),
-            arguments=arguments,
-        )
-        return event
+        return [built[i] for i in range(len(nodes))]
 
     def _relation(self, node: Node) -> DiscourseRelation:
         scores = node["sense_scores"]

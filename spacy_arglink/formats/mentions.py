@@ -5,7 +5,6 @@ Offsets count a record's tokens, ends exclusive, and an argument names its entit
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -14,8 +13,8 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..annotations import Argument, Event
-from ..files import read_json_lines
-from .jsonl_reader import SOURCE_KEY, Node
+from ..json_text import read_json_lines
+from .jsonl_reader import Node, set_source
 
 
 def read_records(path: Path, notes: Counter[str]) -> Iterator[Node]:
@@ -54,17 +53,12 @@ def read_mentions(
     }
     notes.update(+Counter(counts))
     meta = {"doc_id": record["doc_id"].value} if id_key != "doc_id" and record["doc_id"] else {}
-    doc.user_data[SOURCE_KEY] = json.dumps({"id": _id(record[id_key]), "meta": meta})
-    return doc
+    return set_source(doc, _id(record[id_key]), meta)
 
 
 def _word(token: Node) -> str:
     if not token.expect(str):
         raise token.error("a token cannot be empty.")
-    try:
-        token.value.encode()
-    except UnicodeEncodeError:
-        raise token.error(f"{token.value!r} holds half of a surrogate pair.") from None
     return token.value
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from ..errors import ArglinkError
 from ..files import read_text
+from ..json_text import parse_file
 from .jsonl_reader import Node
 from .rams import read_multiplicities
 
@@ -27,12 +27,7 @@ def read_ontology(path: Path) -> dict[str, Roles]:
                 raise ArglinkError(f"{path}: {key!r} is listed twice.")
         return dict(pairs)
 
-    try:
-        root = Node(json.loads(text, object_pairs_hook=unique), f"{path}: ontology")
-    except json.JSONDecodeError as error:
-        raise ArglinkError(
-            f"{path}, line {error.lineno}: not JSON ({error.msg}, column {error.colno})."
-        ) from None
+    root = Node(parse_file(text, path, object_pairs_hook=unique), f"{path}: ontology")
     if not root.expect(dict):
         raise ArglinkError(f"{path}: there are no event types in this file.")
     return {name: _roles(root[name]) for name in _names(root)}

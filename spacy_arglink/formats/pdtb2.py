@@ -10,10 +10,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import ArglinkError
-from ..files import split_lines
+from ..files import read_lines
 from .relations import Record, check_classes, counting_unreadable, read_labels
 from .standoff import read_ranges, read_raw, read_standoff
-from .wsj import in_split, read_wsj_text
+from .wsj import in_split
 
 COLUMNS = 48
 
@@ -31,7 +31,7 @@ def read_pdtb2(
         raise ArglinkError(f"{path}: this folder has no .pipe files.")
     for file in files:
         articles: dict[str, list[Record]] = {}
-        for place, line in split_lines(read_wsj_text(file, notes), file):
+        for place, line in read_lines(file):
             fields = line.split("|")
             try:
                 name = _article(fields)

@@ -10,10 +10,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import ArglinkError
-from ..files import split_lines
+from ..files import read_lines
 from .relations import MASKED, Record, check_classes, counting_unreadable, is_masked, read_labels
 from .standoff import read_ranges, read_raw, read_standoff
-from .wsj import in_split, read_wsj_text
+from .wsj import in_split
 
 COLUMNS = 34
 
@@ -35,7 +35,7 @@ def read_pdtb3(
         if file.is_dir() or not in_split(file.name, split, str(file)):
             continue
         records = []
-        for place, line in split_lines(read_wsj_text(file, notes), file):
+        for place, line in read_lines(file):
             try:
                 with counting_unreadable(notes):
                     records.append(read_record(line, notes))

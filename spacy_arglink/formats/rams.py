@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -12,8 +11,9 @@ from spacy.vocab import Vocab
 
 from ..annotations import Argument, Event
 from ..errors import ArglinkError
-from ..files import read_json_lines, read_lines
-from .jsonl_reader import SOURCE_KEY
+from ..files import read_lines
+from ..json_text import read_json_lines
+from .jsonl_reader import set_source
 
 _ROLE_PREFIX = len("evt000arg00")
 
@@ -70,7 +70,7 @@ def _read_record(record: dict[str, Any], vocab: Vocab) -> Doc:
     ]
     doc._.triggers_partial = True
     if "doc_key" in record:
-        doc.user_data[SOURCE_KEY] = json.dumps({"id": record["doc_key"], "meta": {}})
+        set_source(doc, record["doc_key"], {})
     return doc
 
 

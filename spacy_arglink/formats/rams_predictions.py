@@ -15,7 +15,7 @@ from spacy.tokens import Doc, Span
 from ..annotations import Argument, Event
 from ..annotations.storage import offsets
 from ..errors import ArglinkError
-from ..files import read_json_lines
+from ..json_text import read_json_lines
 from .jsonl import Json, source_of
 from .jsonl_reader import Node
 

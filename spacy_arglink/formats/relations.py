@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -11,13 +10,12 @@ from dataclasses import dataclass
 from spacy.tokens import Doc, Span
 
 from ..annotations import KINDS, KINDS_WITH_SENSE, DiscourseRelation
-from .jsonl_reader import SOURCE_KEY
+from .characters import Range
+from .jsonl_reader import set_source
 
 CLASSES = ("Comparison", "Contingency", "Expansion", "Temporal")
 DROPPED = "relations dropped"
 MASKED = "documents skipped (distributed without text)"
-
-Range = tuple[int, int]  # end exclusive
 
 _KINDS = {kind.lower(): kind for kind in KINDS} | {"altlexc": "AltLex"}
 _MISSPELT = {"cmparison.concession": "Comparison.Concession"}
@@ -105,8 +103,7 @@ def is_masked(text: str) -> bool:
 
 def named(doc: Doc, name: str) -> Doc:
     """The Doc, with the `id` that our JSON gives it."""
-    doc.user_data[SOURCE_KEY] = json.dumps({"id": name, "meta": {}})
-    return doc
+    return set_source(doc, name, {})
 
 
 def _cover(parts: Sequence[Span]) -> Span:

@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from .relations import Range, Record, Unreadable, counting_unreadable, named
-from .wsj import read_wsj_text
+from ..files import read_text
+from .characters import Range, is_inside_word, tokenize, trim
+from .relations import Record, Unreadable, counting_unreadable, named
 
 
 def read_ranges(field: str) -> list[Range]:
@@ -27,7 +27,7 @@ def read_ranges(field: str) -> list[Range]:
 
 def read_raw(path: Path, records: Sequence[Record], notes: Counter[str]) -> str:
     """The text that the records' offsets count."""
-    text = read_wsj_text(path, notes)
+    text = read_text(path)
     # A copy on Windows may have gained a character a line since it was annotated.
     plain = text.replace("\r\n", "\n")
     if plain != text and sum(_fits(r, plain) - _fits(r, text) for r in records) > 0:
@@ -47,7 +47,7 @@ def read_standoff(
         else:
             apart.append(record)
     if text is not None and (held or not apart):
-        yield named(_annotate(text, held, nlp, notes), name)
+        yield named(_annotate(name, text, held, nlp, notes), name)
     cause = "there is no raw text" if text is None else "the raw text differs at their offsets"
     for record in apart:
         with counting_unreadable(notes):
@@ -97,25 +97,18 @@ def _fits(record: Record, text: str) -> bool:
     if record.quotes is not None:
         return record.is_quoted_as("".join(text[s:e] for s, e in a) for a in record.arguments)
     edges = [edge for ranges in record.arguments for part in ranges for edge in part]
-    return not any(0 < i < len(text) and text[i - 1 : i + 1].isalnum() for i in edges)
+    return not any(is_inside_word(text, i) for i in edges)
 
 
-def _annotate(text: str, records: Sequence[Record], nlp: Language, notes: Counter[str]) -> Doc:
+def _annotate(
+    name: str, text: str, records: Sequence[Record], nlp: Language, notes: Counter[str]
+) -> Doc:
     located = []
     for record in records:
         with counting_unreadable(notes):
             located.append((record, [[_trim(text, r) for r in a] for a in record.arguments]))
     cuts = {edge for _, arguments in located for a in arguments for part in a for edge in part}
-    words: list[str] = []
-    spaces: list[bool] = []
-    for token in nlp.tokenizer(text):
-        word = token.text
-        inner = [i for i in range(1, len(word)) if token.idx + i in cuts]
-        if inner:
-            notes["tokens split where an argument starts or ends"] += 1
-        words += [word[start:end] for start, end in pairwise([0, *inner, len(word)])]
-        spaces += [*[False] * len(inner), bool(token.whitespace_)]
-    doc = Doc(nlp.vocab, words=words, spaces=spaces)
+    doc = tokenize(text, cuts, nlp, notes, name)
     relations = []
     for record, arguments in located:
         with counting_unreadable(notes):
@@ -126,9 +119,9 @@ def _annotate(text: str, records: Sequence[Record], nlp: Language, notes: Counte
 
 def _trim(text: str, part: Range) -> Range:
     start, end = part
-    if not 0 <= start < end <= len(text) or (piece := text[start:end]).isspace():
+    if not 0 <= start < end <= len(text) or (trimmed := trim(text, part)) is None:
         raise Unreadable("an argument is empty or lies outside the raw text.")
-    return end - len(piece.lstrip()), start + len(piece.rstrip())
+    return trimmed
 
 
 def _span(doc: Doc, part: Range) -> Span:

@@ -10,8 +10,8 @@ from spacy.tokens import Doc
 
 from ..annotations import Argument, Event
 from ..errors import ArglinkError
-from ..files import read_json_lines
 from ..formats.jsonl import source_of
+from ..json_text import read_json_lines
 
 
 def apply_corrections(docs: list[Doc], path: Path, notes: Counter[str]) -> None:

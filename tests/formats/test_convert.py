@@ -4,7 +4,8 @@ from typer.testing import CliRunner
 
 from spacy_arglink import ArglinkError, to_dict
 from spacy_arglink.cli.convert import convert
-from spacy_arglink.formats.convert import FORMATS, convert_file, detect_format
+from spacy_arglink.formats.catalogue import FORMATS, detect_format
+from spacy_arglink.formats.convert import convert_file
 from spacy_arglink.formats.docbin import read_docs
 
 from ..support import CORPORA, discourse_gold, event_gold

@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from spacy_arglink import ArglinkError, to_dict
+from spacy_arglink.formats.catalogue import detect_format
 from spacy_arglink.formats.conll16 import read_conll16
-from spacy_arglink.formats.convert import detect_format
 from spacy_arglink.formats.disrpt import read_disrpt
 from spacy_arglink.formats.pdtb2 import read_pdtb2
 from spacy_arglink.formats.pdtb3 import read_pdtb3
@@ -134,9 +134,8 @@ def test_a_quote_that_cannot_be_divided(read, tmp_path):
 def test_a_pipe_file_may_quote_latin_1(read, tmp_path):
     path = samples.write_pdtb2(tmp_path, raw=False)
     path.write_bytes(path.read_text().replace("weir", "wéir").encode("latin-1"))
-    docs, notes = read(detect_format(path), path)
+    docs, _ = read(detect_format(path), path)
     assert described(docs)[1][3] == ["It stands by a wéir"]
-    assert notes["Wall Street Journal files read as Latin-1"] == 1
 
 
 def test_offsets_win_over_the_tokenizer(read, tmp_path):
@@ -148,7 +147,7 @@ def test_offsets_win_over_the_tokenizer(read, tmp_path):
         (["The mill clos"], ["Grain", "was scarce"]),
         (["The mill closed"], ["It stands by a wéir"]),
     ]
-    assert sorted(note.split()[0] for note in notes.elements()) == ["Wall", "tokens"]
+    assert sorted(note.split()[0] for note in notes.elements()) == ["tokens"]
 
 
 def test_pdtb3_needs_its_text_and_sections(read, tmp_path):

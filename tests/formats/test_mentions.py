@@ -118,7 +118,6 @@ def test_adjustments_are_counted(read, changes, note):
     [
         (read_oneie, {"tokens": "Not split"}, "tokens: expected a list"),
         (read_oneie, {"tokens": ["a", ""]}, r"tokens\[1\]: a token cannot be empty"),
-        (read_oneie, {"tokens": ["\ud83d"]}, r"tokens\[0\]: .* surrogate"),
         (read_oneie, {"sent_id": None}, "sent_id: expected a string"),
         (read_oneie, {"event_mentions": None}, "event_mentions: expected a list"),
         (read_oneie, {"entity_mentions": []}, "entity_id: .* no entity mention 'mill'"),

@@ -1,0 +1,36 @@
+"""Applying the flags of `arglink extract` to a loaded pipeline."""
+
+from spacy.language import Language
+
+from ..discourse.component import DiscourseRel
+from ..errors import ArglinkError
+from ..events.linker import ArgLinker
+from ..events.trigger import EventTrigger
+from ..heads.pipe import Head, check_threshold
+
+
+def tune(
+    nlp: Language,
+    *,
+    events: bool,
+    discourse: bool,
+    trigger_threshold: float | None,
+    argument_threshold: float | None,
+) -> None:
+    for name, component in nlp.pipeline:
+        wanted = discourse if isinstance(component, DiscourseRel) else events
+        if isinstance(component, Head) and not wanted:
+            nlp.disable_pipe(name)
+    heads = [component for _, component in nlp.pipeline if isinstance(component, Head)]
+    if not heads:
+        raise ArglinkError("There is nothing to extract: no component of spacy-arglink would run.")
+    for option, kind, value in (
+        ("--trigger-threshold", EventTrigger, trigger_threshold),
+        ("--argument-threshold", ArgLinker, argument_threshold),
+    ):
+        if value is None:
+            continue
+        if not (chosen := [head for head in heads if isinstance(head, kind)]):
+            raise ArglinkError(f"{option} is for {kind.factory}, which would not run.")
+        for head in chosen:
+            head.threshold = check_threshold(value, option)

@@ -1,0 +1,77 @@
+"""From character offsets, as other programs count them, to tokens."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import ArglinkError
+from .jsonl_reader import make_doc
+
+Range = tuple[int, int]  # end exclusive
+
+
+@dataclass(frozen=True)
+class Counting:
+    """One way of counting a text's characters."""
+
+    habit: str | None  # how it differs from Python's
+    indices: list[int] | range  # for each offset, the index into the text
+
+    def locate(self, part: Range) -> Range | None:
+        start, end = part
+        if not 0 <= start < end < len(self.indices):
+            return None
+        return self.indices[start], self.indices[end]
+
+
+def countings(text: str) -> Iterator[Counting]:
+    """Python's first. A file may have changed its line ends or its mark since it was annotated."""
+    yield Counting(None, range(len(text) + 1))
+    yield Counting("count a byte order mark", [0, *range(len(text) + 1)])
+    line_ends: list[tuple[str, Callable[[int], int]]] = [("", lambda i: 1)]
+    if "\r\n" in text:
+        line_ends.append(("count CRLF as one character", lambda i: text[i - 1 : i + 1] != "\r\n"))
+    elif "\n" in text:
+        line_ends.append(("count a line end as two characters", lambda i: 1 + (text[i] == "\n")))
+    for habit, width in line_ends:
+        for utf16 in (False, True) if max(text, default="") > "\uffff" else (False,):
+            if habits := " and ".join(filter(None, [habit, "count UTF-16 units" * utf16])):
+                widths = (2 if utf16 and c > "\uffff" else width(i) for i, c in enumerate(text))
+                indices = [i for i, n in enumerate(widths) for _ in range(n)]
+                yield Counting(habits, [*indices, len(text)])
+
+
+def is_inside_word(text: str, index: int) -> bool:
+    return 0 < index < len(text) and text[index - 1 : index + 1].isalnum()
+
+
+def trim(text: str, part: Range) -> Range | None:
+    """Without the whitespace at its ends; None if nothing is left."""
+    start, end = part
+    piece = text[start:end]
+    return (end - len(piece.lstrip()), start + len(piece.rstrip())) if piece.strip() else None
+
+
+def tokenize(
+    text: str, cuts: Collection[int], nlp: Language, notes: Counter[str], place: str
+) -> Doc:
+    """A Doc with a token boundary at each of the `cuts`."""
+    tokens = make_doc(text, nlp, place)
+    if tokens.text != text:
+        raise ArglinkError(f"{place}: the tokenizer of {nlp.lang!r} changes this text. Try xx.")
+    words: list[str] = []
+    spaces: list[bool] = []
+    for token in tokens:
+        word = token.text
+        inner = [i for i in range(1, len(word)) if token.idx + i in cuts]
+        if inner:
+            notes["tokens split where an annotation starts or ends"] += 1
+        words += [word[start:end] for start, end in pairwise([0, *inner, len(word)])]
+        spaces += [*[False] * len(inner), bool(token.whitespace_)]
+    return Doc(nlp.vocab, words=words, spaces=spaces)

@@ -1,0 +1,56 @@
+"""Labels that differ only in letter case are one label."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from spacy.tokens import Doc
+
+from ..annotations import Event
+
+Speller = Callable[[str], str]
+
+
+def unify_labels(docs: Sequence[Doc], notes: Counter[str]) -> None:
+    """Give each event type, role and sense its commonest spelling."""
+    events = [doc._.events or () for doc in docs]
+    relations = [doc._.discourse_relations or () for doc in docs]
+    before = notes.total()
+    types = _speller((e.type for group in events for e in group), notes)
+    roles = _speller((a.role for group in events for e in group for a in e.arguments), notes)
+    senses = _speller((s for group in relations for r in group for s in r.accepted_senses), notes)
+    if notes.total() == before:
+        return
+    for doc, its_events, its_relations in zip(docs, events, relations, strict=True):
+        if its_events:
+            done: dict[int, Event] = {}
+            doc._.events = [_respelt(event, types, roles, done) for event in its_events]
+        if its_relations:
+            doc._.discourse_relations = [
+                replace(
+                    relation,
+                    sense=relation.sense and senses(relation.sense),
+                    gold_senses=relation.gold_senses and list(map(senses, relation.gold_senses)),
+                )
+                for relation in its_relations
+            ]
+
+
+def _speller(labels: Iterable[str], notes: Counter[str]) -> Speller:
+    usual: dict[str, str] = {}
+    for label, count in Counter(labels).most_common():
+        if (chosen := usual.setdefault(label.casefold(), label)) != label:
+            notes[f"labels {label!r} read as {chosen!r}"] += count
+    return lambda label: usual.get(label.casefold(), label)
+
+
+def _respelt(event: Event, types: Speller, roles: Speller, done: dict[int, Event]) -> Event:
+    if id(event) not in done:
+        arguments = [
+            replace(a, role=roles(a.role), event=a.event and _respelt(a.event, types, roles, done))
+            for a in event.arguments
+        ]
+        done[id(event)] = replace(event, type=types(event.type), arguments=arguments)
+    return done[id(event)]

@@ -1,0 +1,61 @@
+"""The page of errors: gold beside predicted, for each document on which they differ."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+from spacy.training import Example
+
+from ..mistakes import Comparison, Mistake
+from .page import Markup, element, page
+from .results import HINT, article, contents, counted, name_of
+from .sheet import sheet
+
+_LEGEND = "What the other side lacks is red and marked ✗. "
+
+
+def render_errors(examples: Sequence[Example], title: str) -> str:
+    articles, names = [], []
+    totals: Counter[str] = Counter()
+    for number, example in enumerate(examples, 1):
+        comparison = Comparison(example.predicted, example.reference)
+        if not (mistakes := comparison.mistakes()):
+            continue
+        totals.update(mistake.kind for mistake in mistakes)
+        sides = (
+            element("section", element("h3", heading), sheet(doc, judge))
+            for heading, doc, judge in (
+                ("Gold", example.reference, comparison.is_missed),
+                ("Predicted", example.predicted, comparison.is_spurious),
+            )
+        )
+        names.append(name_of(example.reference, number))
+        content = element("div", sides, class_="sides"), _mistakes(mistakes)
+        articles.append(article(len(names), names[-1], counted(len(mistakes), "error"), *content))
+    summary = f"Errors in {len(names):,} of {counted(len(examples), 'document')}."
+    return page(
+        title,
+        element("h1", title),
+        element("p", summary),
+        _totals(totals),
+        element("p", _LEGEND, HINT, class_="hint"),
+        contents(names),
+        articles,
+    )
+
+
+def _totals(totals: Mapping[str, int]) -> str:
+    ranked = sorted(totals.items(), key=lambda item: -item[1])
+    return _table(["Error", "Count"], ([kind, f"{n:,}"] for kind, n in ranked)) if totals else ""
+
+
+def _mistakes(mistakes: Sequence[Mistake]) -> Markup:
+    rows = ([m.kind, m.where, m.gold, m.predicted] for m in mistakes)
+    return _table(["Error", "At", "Gold", "Predicted"], rows)
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> Markup:
+    head = element("tr", (element("th", cell) for cell in header))
+    body = (element("tr", (element("td", cell) for cell in row)) for row in rows)
+    return element("table", element("thead", head), element("tbody", body))
