@@ -18,6 +18,11 @@ vars:
   work: work
   # The default replaces the weights that the package ships.
   export: spacy_arglink/pretrained
+  # For `package`: a saved pipeline, and its name after the language code.
+  pipeline: work/pipeline
+  name: arglink_pipeline
+  version: 0.1.0
+  packages: work/packages
   # For the papers' tables; see docs/papers.md. The first three are folders of licensed corpora.
   ace: ""
   pdtb2: ""
@@ -100,6 +105,13 @@ commands:
         python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-test.spacy"
         --given nothing --join 10
       - python -m spacy_arglink evaluate "${vars.export}" data/plain-news-dev.jsonl
+
+  - name: package
+    help: Build a wheel of the pipeline in vars.pipeline
+    script:
+      - >-
+        python -m spacy_arglink.training package "${vars.pipeline}" "${vars.packages}"
+        "${vars.name}" "${vars.version}"
 
   - name: chen-table-3
     help: Chen et al., argument roles on ACE 2005 (needs vars.ace)

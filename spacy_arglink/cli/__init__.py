@@ -6,6 +6,7 @@ from .convert import convert
 from .evaluate import evaluate
 from .extract import extract
 from .failures import run_app
+from .init import init
 from .labels import labels
 from .score import score
 
@@ -17,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(extract)
 app.command()(convert)
+app.command()(init)
 app.command()(evaluate)
 app.command()(score)
 app.command()(labels)

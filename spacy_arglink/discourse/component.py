@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
+from typing import Any
 
 import torch
 from spacy.language import Language
@@ -58,6 +59,7 @@ class DiscourseRel(Head):
         nlp: Language | None = None,
         senses: list[str] | None = None,
         cache: str | None = None,
+        from_shipped: bool = False,
     ) -> None:
         """The labels come from the data. Giving `senses` also turns on every kind.
 
@@ -71,7 +73,11 @@ class DiscourseRel(Head):
         if not senses:
             gold = [r for doc in references(get_examples) for r in doc._.discourse_relations or ()]
             senses = [sense for relation in gold for sense in relation.accepted_senses]
-            kinds = [kind for kind in KINDS if any(relation.kind == kind for relation in gold)]
+            seen = {relation.kind for relation in gold}
+            if from_shipped:
+                senses += self.shipped_labels()["senses"]
+                seen.update(self.shipped_labels()["kinds"])
+            kinds = [kind for kind in KINDS if kind in seen]
         if not senses:
             raise ArglinkError(
                 "There are no senses to learn: no example has one in "
@@ -79,7 +85,13 @@ class DiscourseRel(Head):
                 "weights, do not call nlp.initialize()."
             )
         labels = sorted(set(senses)) if self.flat_senses else leaves(senses)
-        self.build({"kinds": kinds, "senses": labels}, n_kinds=len(kinds), n_senses=len(labels))
+        learnt = {"kinds": kinds, "senses": labels}
+        self.build(learnt, from_shipped, n_kinds=len(kinds), n_senses=len(labels))
+
+    @staticmethod
+    def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:
+        rows = [*(f"kind {kind}" for kind in learnt["kinds"]), *learnt["senses"]]
+        return {"classify.1.3.weight": rows, "classify.1.3.bias": rows}
 
     def prepare(self, words: Words, offset: int) -> list[Pair]:
         return [_shift(pair, offset) for pair in self._pairs(words)]

@@ -20,6 +20,7 @@ from ..words import Extent, Words, describe
 from .decoding import Link, choose_links, likeliest_roles
 from .linker_loss import GoldLinks, link_loss
 from .linker_types import CandidateSet, LinkScores, Query, ScoredSet, Source
+from .nesting import event_roles, merged, nest
 from .ontology import Multiplicities, Ontology, load_ontology
 from .provenance import predicted_scores
 
@@ -79,11 +80,25 @@ class ArgLinker(Head):
         *,
         nlp: Language | None = None,
         ontology: str | Multiplicities | None = None,
+        from_shipped: bool = False,
     ) -> None:
         """`ontology` is a file or a mapping; by default it comes from the data."""
-        types = load_ontology(ontology, references(get_examples))
-        learnt = {"ontology": types.multiplicities}
-        self.build(learnt, ancestry=types.ancestry(), role_ids=types.role_ids())
+        docs = list(references(get_examples))
+        base = self.shipped_labels()["ontology"] if from_shipped else None
+        types = load_ontology(ontology, docs, base)
+        learnt: dict[str, Any] = {"ontology": types.multiplicities}
+        if nested := event_roles(event for doc in docs for event in doc._.events or ()):
+            learnt["event_roles"] = nested
+        self.build(learnt, from_shipped, ancestry=types.ancestry(), role_ids=types.role_ids())
+
+    @staticmethod
+    def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:
+        types = Ontology(learnt["ontology"])
+        return {
+            "roles.weight": types.roles,
+            "context.types.nodes": types.nodes(),
+            "context.slots.weight": [str(i) for i in range(max(map(len, types.values())))],
+        }
 
     def prepare(self, words: Words, offset: int) -> list[PlacedQuery]:
         doc, triggers = words.doc, self._triggers(words.doc)
@@ -141,7 +156,8 @@ class ArgLinker(Head):
                     ],
                 )
             )
-        return events
+        nested = self.learnt.get("event_roles")
+        return nest(events, nested) if nested else events
 
     def annotate(self, doc: Doc, prediction: list[Event]) -> None:
         doc._.events = prediction
@@ -149,11 +165,12 @@ class ArgLinker(Head):
     def prepare_gold(
         self, words: Words, offset: int, reference: Doc
     ) -> list[tuple[PlacedQuery, GoldLinks]]:
-        events = reference._.events
-        if not events:
+        if not (events := merged(reference._.events or ())):
             return []
         ontology, place = self.ontology, f"in the gold of {describe(reference)}"
         mentions = {words.extent(span) for span in read_group(reference, self.candidates_key)}
+        # Where every mention is an argument, proposals stand in for those that are not.
+        all_linked = mentions <= {words.extent(a.span) for event in events for a in event.arguments}
         prepared: list[tuple[PlacedQuery, GoldLinks]] = []
         for event in events:
             type_id = ontology.type_id(event.type, place)
@@ -171,7 +188,7 @@ class ArgLinker(Head):
             if self._proposes():  # one model serves all three sources, so it trains on each
                 sets = [
                     CandidateSet(Source.PROPOSED, propose=True),
-                    CandidateSet(Source.MENTIONS, given, propose=not mentions),
+                    CandidateSet(Source.MENTIONS, given, propose=all_linked),
                     CandidateSet(Source.ARGUMENTS, arguments),
                 ]
             trigger = words.extent(event.trigger)
@@ -267,7 +284,8 @@ class ArgLinker(Head):
                 f"`candidates` is {self.candidates!r}, but {describe(doc)} has no such "
                 f"annotation. Put {source} before {self.name!r}."
             )
-        return [span for span in getattr(doc, self.candidates) if span.text.strip()]
+        triggers = self._triggers(doc) if self.learnt.get("event_roles") else []
+        return [span for span in (*getattr(doc, self.candidates), *triggers) if span.text.strip()]
 
 
 def _shift(extent: Extent, by: int) -> Extent:

@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 
 from ..errors import ArglinkError
 from ..formats.ontology import Roles, read_ontology
+from .nesting import merged
 
 Multiplicities = Mapping[str, Mapping[str, int]]
 
@@ -48,38 +49,54 @@ class Ontology(Mapping[str, tuple[str, ...]]):
 
     def ancestry(self) -> list[list[int]]:
         """For each type, numbers for `a`, `a.b` and `a.b.c`, so that siblings share weights."""
-        nodes: dict[str, int] = {}
-        paths = [name.split(".") for name in self]
-        return [
-            [nodes.setdefault(".".join(path[: i + 1]), len(nodes)) for i in range(len(path))]
-            for path in paths
-        ]
+        numbers = {node: number for number, node in enumerate(self.nodes())}
+        return [[numbers[node] for node in _lineage(name)] for name in self]
+
+    def nodes(self) -> list[str]:
+        """The types and their ancestors."""
+        return list(dict.fromkeys(node for name in self for node in _lineage(name)))
+
+    def extended(self, other: Ontology) -> Ontology:
+        """With the other's types and roles after its own, and the higher of two limits."""
+        merged = {name: dict(roles) for name, roles in self.multiplicities.items()}
+        for name, roles in other.multiplicities.items():
+            limits = merged.setdefault(name, {})
+            limits.update({role: max(n, limits.get(role, 0)) for role, n in roles.items()})
+        return Ontology(merged)
 
     def role_ids(self) -> list[list[int]]:
         return [[self.roles.index(role) for role in roles] for roles in self.values()]
 
 
-def load_ontology(source: str | Multiplicities | None, docs: Iterable[Doc]) -> Ontology:
-    """From a multiplicities or JSON file, from a mapping, or else from the gold events."""
+def load_ontology(
+    source: str | Multiplicities | None, docs: Iterable[Doc], base: Multiplicities | None = None
+) -> Ontology:
+    """From a multiplicities or JSON file, from a mapping, or else `base` and the gold events."""
     if isinstance(source, str):
         types = read_ontology(Path(source))
         seen = _most_seen(docs) if any(isinstance(r, list) for r in types.values()) else {}
         return Ontology({name: _limits(types[name], seen.get(name, {})) for name in types})
     if source:
         return Ontology(source)
-    if not (seen := _most_seen(docs)):
+    if not (seen := _most_seen(docs)) and not base:
         raise ArglinkError(
             "There are no event types to learn: no example has events in reference._.events, and "
             "no `ontology` is set. To use the shipped weights, do not call nlp.initialize()."
         )
-    return Ontology({name: dict(sorted(seen[name].items())) for name in sorted(seen)})
+    found = Ontology({name: dict(sorted(seen[name].items())) for name in sorted(seen)})
+    return Ontology(base or {}).extended(found)
+
+
+def _lineage(name: str) -> list[str]:
+    path = name.split(".")
+    return [".".join(path[: i + 1]) for i in range(len(path))]
 
 
 def _most_seen(docs: Iterable[Doc]) -> dict[str, Counter[str]]:
     """For each type, the most arguments that one event has in each role."""
     seen: dict[str, Counter[str]] = {}
     for doc in docs:
-        for event in doc._.events or ():
+        for event in merged(doc._.events or ()):
             counts = seen.setdefault(event.type, Counter())
             counts |= Counter(argument.role for argument in event.arguments)
     return seen

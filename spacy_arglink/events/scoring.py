@@ -62,7 +62,7 @@ def score_found_triggers(examples: Iterable[Example]) -> dict[str, Any]:
 def score_links(
     examples: Iterable[Example], *, triggers_key: str = "triggers", **_: Any
 ) -> dict[str, Any]:
-    """Links as multisets, as the RAMS scorer counts them. Every gold link not found is a miss.
+    """`link` counts multisets, as the RAMS scorer does. Every gold link not found is a miss.
 
     Keys start with `e2e_` for documents whose triggers were predicted. Under partial gold,
     only the predictions at marked triggers count. `link_per_distance` goes by the gold's
@@ -84,7 +84,7 @@ def score_links(
                 Counter(key(event, argument) for event in side for argument in event.arguments)
                 for side in (predicted, gold)
             )
-            if name == "link_id":  # a span in two roles is identified once
+            if name != "link":  # events that share a trigger repeat each other's links
                 ours, theirs = Counter(set(ours)), Counter(set(theirs))
             totals[prefix + name] += PRFScore(
                 tp=(ours & theirs).total(), fp=(ours - theirs).total(), fn=(theirs - ours).total()

@@ -1,6 +1,6 @@
 """`event_trigger`: finds the words that report events, and types them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,6 +18,7 @@ from ..annotations.groups import read_group
 from ..heads.model import get_network, head_model
 from ..heads.pipe import Head, Scorer, check_threshold, references
 from ..words import Extent, Words, describe
+from .nesting import merged
 from .ontology import Multiplicities, Ontology, load_ontology
 from .partial import UnmarkedWeights
 from .provenance import predicted_scores, record_predicted
@@ -74,12 +75,18 @@ class EventTrigger(Head):
         *,
         nlp: Language | None = None,
         ontology: str | Multiplicities | None = None,
+        from_shipped: bool = False,
     ) -> None:
         """`ontology` is a file or a mapping; by default it comes from the data."""
         docs = list(references(get_examples))
-        types = load_ontology(ontology, docs)
-        self.build({"ontology": types.multiplicities}, ancestry=types.ancestry())
+        base = self.shipped_labels()["ontology"] if from_shipped else None
+        types = load_ontology(ontology, docs, base)
+        self.build({"ontology": types.multiplicities}, from_shipped, ancestry=types.ancestry())
         self._unmarked = UnmarkedWeights.of_corpus(docs, get_network(self.model).max_width)
+
+    @staticmethod
+    def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:
+        return {"types.nodes": Ontology(learnt["ontology"]).nodes()}
 
     def prepare(self, words: Words, offset: int) -> list[Passage]:
         given, search = self._given(words.doc)
@@ -116,6 +123,8 @@ class EventTrigger(Head):
         doc.spans[key].attrs.update(attrs)
         predicted = [(span, score) for span, score in scored if score is not None]
         record_predicted(doc, key, predicted if prediction.searched else None)
+        if prediction.searched:  # the Doc may have been partial gold before
+            doc._.triggers_partial = False
         doc._.events = [Event(trigger=span, type=span.label_, score=s) for span, s in scored]
 
     def prepare_gold(
@@ -129,7 +138,7 @@ class EventTrigger(Head):
         if reference._.triggers_partial:
             weights = torch.tensor(self._unmarked.weigh(words, reference, max_width))
         ontology, place, types = self.ontology, f"in the gold of {describe(reference)}", []
-        for event in events:
+        for event in merged(events):
             start, end = words.extent(event.trigger)
             types.append(((start, end), ontology.type_id(event.type, place)))
             for extra in range(max_width):  # a span that overlaps a trigger is surely not one

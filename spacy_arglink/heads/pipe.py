@@ -62,6 +62,11 @@ class Head(TrainablePipe):
     def loss(self, results: list[Any], targets: list[Any]) -> torch.Tensor:
         raise NotImplementedError
 
+    @staticmethod
+    def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:
+        """The network's parameters that have a row for each label, with those labels."""
+        raise NotImplementedError
+
     @property
     def learnt(self) -> dict[str, Any]:
         """The labels and tables that belong to the weights; empty if there are none yet."""
@@ -131,11 +136,16 @@ class Head(TrainablePipe):
         self._complete()
         super().to_disk(path, exclude=exclude)
 
-    def build(self, learnt: dict[str, Any], **spec: Any) -> None:
-        """Start from random weights, at the width of the embedding layer."""
+    def build(self, learnt: dict[str, Any], from_shipped: bool, **spec: Any) -> None:
+        """Start from random or from the shipped weights, at the width of the embedding layer."""
         width = input_width(self.model, [Doc(self.vocab, words=["A", "sample"])])
         build_network(self.model, n_in=width, **spec)
         self.cfg = learnt
+        if from_shipped:
+            shipped_weights().start_head(self, self.factory)
+
+    def shipped_labels(self) -> dict[str, Any]:
+        return shipped_weights().components[self.factory]["learnt"]
 
     def _complete(self) -> None:
         """Load what is still lazy, so that a saved pipeline needs nothing else."""

@@ -12,12 +12,14 @@ from ..cli.failures import run_app
 from . import assets, run
 from .convert import convert
 from .export import export
+from .packaging import package
 from .tiny import make_tiny_encoder
 
 _OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True)
 app.command("convert")(convert)
+app.command("package")(package)
 app.command("tiny-encoder")(make_tiny_encoder)
 
 

@@ -11,6 +11,7 @@ from spacy.training import Example
 
 from ..annotations.groups import read_group
 from ..errors import ArglinkError
+from ..events.nesting import merged
 from ..formats.docbin import read_docs
 from ..formats.jsonl import read_jsonl
 from ..sentences import has_sentences
@@ -39,7 +40,7 @@ def make_example(reference: Doc, given: str) -> Example:
 
     # Where there is no gold to score against, an empty group spares the component its work.
     if given != "nothing" or events is None:
-        doc.spans["triggers"] = [copy(event.trigger, event.type) for event in events or ()]
+        doc.spans["triggers"] = [copy(event.trigger, event.type) for event in merged(events or ())]
     if given != "nothing" or relations is None:
         doc.spans["discourse_arg1"] = [copy(relation.arg1) for relation in relations or ()]
         doc.spans["discourse_arg2"] = [copy(relation.arg2) for relation in relations or ()]
@@ -73,6 +74,7 @@ class Corpus:
     max_words: int
     join: int
     optional: bool
+    triggers_partial: bool
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if self.path is None:
@@ -80,6 +82,9 @@ class Corpus:
                 return
             raise ArglinkError("A corpus has no path. Set it in the config's [paths].")
         docs = read_gold(self.path, nlp)
+        if self.triggers_partial:
+            for doc in docs:
+                doc._.triggers_partial = doc._.events is not None
         # The same passages on every run, or the cache of frozen layers would never be hit.
         rng = random.Random(0)
         if 0 < self.limit < len(docs):
@@ -112,10 +117,11 @@ def create_corpus(
     max_words: int = 0,
     join: int = 1,
     optional: bool = False,
+    triggers_partial: bool = False,
 ) -> Reader:
     """`spacy_arglink.Corpus.v1`; docs/training.md describes the settings."""
     source = None if path is None else Path(path)
-    return Corpus(source, given, limit, crop, max_words, join, optional)
+    return Corpus(source, given, limit, crop, max_words, join, optional, triggers_partial)
 
 
 def create_mix(*corpora: Reader) -> Reader:
