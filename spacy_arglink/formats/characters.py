@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -30,21 +31,25 @@ class Counting:
         return self.indices[start], self.indices[end]
 
 
-def countings(text: str) -> Iterator[Counting]:
-    """Python's first. A file may have changed its line ends or its mark since it was annotated."""
+def countings(text: str, *, quoted: bool) -> Iterator[Counting]:
+    """Python's first. Those that leave no trace in the text need quotes to bear them out."""
     yield Counting(None, range(len(text) + 1))
-    yield Counting("count a byte order mark", [0, *range(len(text) + 1)])
-    line_ends: list[tuple[str, Callable[[int], int]]] = [("", lambda i: 1)]
+    extras: dict[str, Callable[[int], int]] = {}  # what a habit adds to a character's count
     if "\r\n" in text:
-        line_ends.append(("count CRLF as one character", lambda i: text[i - 1 : i + 1] != "\r\n"))
-    elif "\n" in text:
-        line_ends.append(("count a line end as two characters", lambda i: 1 + (text[i] == "\n")))
-    for habit, width in line_ends:
-        for utf16 in (False, True) if max(text, default="") > "\uffff" else (False,):
-            if habits := " and ".join(filter(None, [habit, "count UTF-16 units" * utf16])):
-                widths = (2 if utf16 and c > "\uffff" else width(i) for i, c in enumerate(text))
-                indices = [i for i, n in enumerate(widths) for _ in range(n)]
-                yield Counting(habits, [*indices, len(text)])
+        extras["count CRLF as one character"] = lambda i: -(text[i - 1 : i + 1] == "\r\n")
+    elif quoted and "\n" in text:
+        extras["count a line end as two characters"] = lambda i: text[i] == "\n"
+    if max(text, default="") > "\uffff":
+        extras["count UTF-16 units"] = lambda i: text[i] > "\uffff"
+    if not unicodedata.is_normalized("NFC", text):
+        extras["count no combining marks"] = lambda i: -bool(unicodedata.combining(text[i]))
+    for size in range(1, len(extras) + 1):
+        for habits in combinations(extras, size):
+            widths = (1 + sum(extras[habit](i) for habit in habits) for i in range(len(text)))
+            indices = [i for i, width in enumerate(widths) for _ in range(width)]
+            yield Counting(" and ".join(habits), [*indices, len(text)])
+    if quoted:
+        yield Counting("count a byte order mark", [0, *range(len(text) + 1)])
 
 
 def is_inside_word(text: str, index: int) -> bool:

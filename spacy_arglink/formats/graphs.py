@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -90,16 +91,22 @@ def to_docs(graphs: Sequence[Graph], nlp: Language, notes: Notes) -> Iterator[Do
         yield set_source(doc, graph.id, graph.meta)
 
 
+def _counting(graph: Graph) -> Counting:
+    """The way that fits the most quotes. Without quotes, another than Python's must fit all."""
+    mentions = graph.mentions.values()
+    quoted = any(mention.quote for mention in mentions)
+    tried = []
+    for counting in countings(graph.text, quoted=quoted):
+        fitting = sum(_fits(mention, graph.text, counting) for mention in mentions)
+        if fitting == len(mentions):
+            return counting
+        tried.append((fitting * quoted, counting))
+    return max(tried, key=lambda entry: entry[0])[1]
+
+
 def _locate(graph: Graph, notes: Notes) -> dict[str, list[Range]]:
     """The mentions that the text bears out, with their parts as indices into it."""
-    text, mentions = graph.text, graph.mentions.values()
-    counting, best = None, -1
-    for candidate in countings(text):
-        if (fitting := sum(_fits(mention, text, candidate) for mention in mentions)) > best:
-            counting, best = candidate, fitting
-        if best == len(mentions):
-            break
-    assert counting is not None
+    text, counting = graph.text, _counting(graph)
     if counting.habit:
         notes.add(f"documents whose offsets {counting.habit}", graph.place)
     located = {}
@@ -120,6 +127,11 @@ def _locate(graph: Graph, notes: Notes) -> dict[str, list[Range]]:
         elif trimmed := [kept for part in parts if (kept := trim(text, part))]:
             if trimmed != parts:
                 notes["spans trimmed of whitespace"] += 1
+            if mention.quote is None and any(is_inside_word(text, i) for i in trimmed[0]):
+                notes.add(
+                    "spans kept that cut a word, and have no quote to check that against",
+                    f"{mention.place}: {text[slice(*trimmed[0])][:60]!r}",
+                )
             located[name] = sorted(trimmed)
         else:
             notes.add("spans dropped: they hold only whitespace", mention.place)
@@ -140,9 +152,13 @@ def _fits(mention: Mention, text: str, counting: Counting) -> bool:
             trim(text, part) == part and not any(is_inside_word(text, edge) for edge in part)
             for part in parts
         )
-    found = "".join("".join(text[start:end] for start, end in parts).split())
+    found = _plain("".join(text[start:end] for start, end in parts))
     # Label Studio writes a line break in a quote as a backslash and an n.
-    return found in ("".join(q.split()) for q in (mention.quote, mention.quote.replace("\\n", " ")))
+    return found in (_plain(mention.quote), _plain(mention.quote.replace("\\n", " ")))
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFC", "".join(text.split()))
 
 
 def _events(graph: Graph, spans: dict[str, list[Span]], notes: Notes) -> list[Event]:

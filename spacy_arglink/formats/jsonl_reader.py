@@ -30,6 +30,8 @@ class Node:
 
     def expect(self, kind: type) -> Any:
         value = list(self.value) if isinstance(self.value, tuple) else self.value
+        if kind is int and isinstance(value, float) and value.is_integer():  # as pandas writes it
+            return int(value)
         if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
             found = "nothing" if value is None else repr(value)[:60]
             raise self.error(f"expected {_NAMES[kind]}, found {found}.")
@@ -159,7 +161,7 @@ class DocReader:
             for link in filter(None, (item["event"] for item in node["arguments"])):
                 if link.expect(int) not in inner:
                     raise link.error(f"there is no event number {link.value}.")
-                inner[i].append(link.value)
+                inner[i].append(link.expect(int))
         built: dict[int, Event] = {}
         for i in inner_first(inner, lambda i: nodes[i].path):
             built[i] = Event(

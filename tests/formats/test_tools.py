@@ -1,5 +1,7 @@
 """Label Studio, doccano and Prodigy."""
 
+import re
+
 import pytest
 
 from spacy_arglink import ArglinkError, to_dict
@@ -75,6 +77,20 @@ def test_labels_in_another_letter_case(read, tool):
 def test_offsets_after_an_emoji(read, tool, count):
     (doc,), _ = read(tool, TOOLS[tool](f"🫖 {TEXT}", count=count))
     assert described(doc) == EXPECTED
+
+
+@each_tool
+def test_offsets_as_floats_in_a_text_with_decomposed_accents(converted, tool):
+    content = re.sub(r'((?:start|end)\w*": \d+)', r"\1.0", exported(tool, TOOLS[tool]()))
+    (doc,), _ = converted({"export": content.replace("é", "e\u0301")})
+    assert str(described(doc)).replace("e\u0301", "é") == str(EXPECTED)
+
+
+def test_an_unquoted_span_inside_a_word_is_not_moved(read):
+    record = {"text": "Acme unloaded\nit", "label": [[7, 13, "Load"], [1, 5, "Org"]]}
+    (doc,), summary = read("doccano", record, trigger_labels=["Load"])
+    assert described(doc) == [("Load", "loaded", [])]
+    assert "record.label[1]: 'cme'" in str(summary)
 
 
 @each_tool
