@@ -55,8 +55,10 @@ def decode(data: bytes, source: str) -> str:
 
 
 def _has_utf8(data: bytes) -> bool:
-    """Whether it has such pairs as Ã© and â€, which text in Windows-1252 all but never has."""
-    return re.search(rb"[\xc2\xc3][\x80-\xbf]|\xe2\x80[\x80-\xbf]", data) is not None
+    """Whether its valid UTF-8 is more than chance, as the Ã” at the end of “AMANHÃ” is."""
+    text = data.decode("UTF-8", "replace")
+    invalid, valid = text.count("\ufffd"), len(re.findall("[^\0-\x7f\ufffd]", text))
+    return valid >= invalid or re.search("[à-ÿ\u2000-\u20ff]", text) is not None
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,8 @@ _LINE_END = re.compile(r"\r\n?|\n")
 
 def parse_line(line: str, place: str) -> Any:
     try:
-        return _checked(lambda: (json.loads(line), 0), place)[0]
+        with _within_limits(place):
+            return checked(json.loads(line), place)
     except json.JSONDecodeError as error:
         raise ArglinkError(f"{place}: not JSON ({error.msg}, column {error.colno}).") from None
 
@@ -29,7 +31,8 @@ def parse_line(line: str, place: str) -> Any:
 def parse_file(text: str, source: str | Path, **options: Any) -> Any:
     """A text that is one value. `options` are those of `json.loads`."""
     try:
-        return _checked(lambda: (json.loads(text, **options), 0), str(source))[0]
+        with _within_limits(str(source)):
+            return checked(json.loads(text, **options), str(source))
     except json.JSONDecodeError as error:
         raise _located(error, source) from None
 
@@ -44,11 +47,11 @@ def read_json_lines(path: Path) -> Iterator[tuple[str, Any]]:
 def read_json_records(path: Path) -> Iterator[tuple[str, Any]]:
     if not (records := list(split_records(read_text(path), path))):
         raise ArglinkError(f"{path}: there are no records in this file.")
-    return iter(records)
+    return ((place, checked(value, place)) for place, value in records)
 
 
 def split_records(text: str, source: str | Path) -> Iterator[tuple[str, Any]]:
-    """The items of one list, or values that follow each other, however they are indented."""
+    """The items of one list, or values that follow each other, however indented. Not `checked`."""
     text, decoder = _LINE_END.sub("\n", text), json.JSONDecoder()
 
     def skip(position: int) -> int:
@@ -65,7 +68,8 @@ def split_records(text: str, source: str | Path) -> Iterator[tuple[str, Any]]:
         line, counted, number = line + text.count("\n", counted, start), start, number + 1
         place = f"{source}, line {line}" + (f", item {number}" if in_list else "")
         try:
-            value, end = _checked(lambda start=start: decoder.raw_decode(text, start), place)  # type: ignore[misc]
+            with _within_limits(place):
+                value, end = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
             raise _located(error, source) from None
         yield place, value
@@ -84,15 +88,20 @@ def _located(error: json.JSONDecodeError, source: str | Path) -> ArglinkError:
     )
 
 
-def _checked(parse: Callable[[], tuple[Any, int]], place: str) -> tuple[Any, int]:
+@contextmanager
+def _within_limits(place: str) -> Iterator[None]:
     try:
-        value, end = parse()
+        yield
     except RecursionError:
         raise ArglinkError(f"{place}: {_TOO_DEEP}") from None
     except (json.JSONDecodeError, ArglinkError):
         raise
     except ValueError:
         raise ArglinkError(f"{place}: a number has too many digits.") from None
+
+
+def checked(value: Any, place: str) -> Any:
+    """The value, if it is not too deep and all its strings can be encoded."""
     level = [value]
     for _ in range(MAX_NESTING + 1):
         inner: list[Any] = []
@@ -104,5 +113,5 @@ def _checked(parse: Callable[[], tuple[Any, int]], place: str) -> tuple[Any, int
             elif isinstance(item, str) and not item.isascii() and _SURROGATE.search(item):
                 raise ArglinkError(f"{place}: {item[:60]!r} holds half of a surrogate pair.")
         if not (level := inner):
-            return value, end
+            return value
     raise ArglinkError(f"{place}: {_TOO_DEEP}")

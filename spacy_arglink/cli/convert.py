@@ -34,6 +34,9 @@ def convert(
     lang: Annotated[
         str, typer.Option(help="The language whose tokenizer splits text that has no tokens.")
     ] = "en",
+    partial: Annotated[
+        bool, typer.Option("--partial", help="Record that only some triggers are marked.")
+    ] = False,
     dev: Annotated[
         Path | None, typer.Option(help="Set some of the documents aside in this DocBin.")
     ] = None,
@@ -74,6 +77,7 @@ def convert(
         arrows=arrows and arrows.value,
         text_field=text_field,
         columns=_listed(columns or ""),
+        partial=partial,
         dev=dev,
         dev_share=0.2 if dev_share is None else dev_share,
         seed=seed,

@@ -76,7 +76,8 @@ def extract(
     from ..pretrained.loader import load_model
     from .tuning import tune
 
-    sources = [source for path in inputs for source in _expand(path)]
+    records = bool(text_field or id_field or input_format not in (None, InputFormat.text))
+    sources = [source for path in inputs for source in _expand(path, records)]
     _check_output(output, sources)
     nlp = load_model(model)
     tune(
@@ -99,13 +100,16 @@ def extract(
     def results() -> Iterator[Doc]:
         docs = _process(nlp, (item for source in sources for item in reader.read(source)), skip)
         # How many records a file holds is not known before it is read.
-        plain = not (input_format or text_field or id_field)
-        plain = plain and not any(source.suffix.lower() in BY_ENDING for source in sources)
+        plain = not records and not any(source.suffix.lower() in BY_ENDING for source in sources)
         hidden = (output is None and sys.stdout.isatty()) or None
-        done = 0
+        done = limited = 0
         for doc in tqdm(docs, total=len(sources) if plain else None, unit="doc", disable=hidden):
             done += 1
+            limited += "candidates" in doc.spans
             yield doc
+        if limited and not no_events:
+            note = f"{limited:,} document(s) came with candidates, and only those can be arguments"
+            typer.echo(f"note: {note}.", err=True)
         if failures and not done:
             raise ArglinkError("No input could be read.")
 
@@ -115,22 +119,22 @@ def extract(
         raise ArglinkError(f"{failures:,} file(s) or record(s) were skipped; see above.")
 
 
-def _expand(path: Path) -> list[Path]:
+def _expand(path: Path, records: bool) -> list[Path]:
     if not path.is_dir():
         if str(path) != "-" and not path.exists():
             raise ArglinkError(f"{path}: no such file or folder.")
         return [path]
     files = visible_files(path)
-    chosen = [file for file in files if file.suffix.lower() == ".txt"]
-    kind = "not ending in .txt" if chosen else "of other kinds"
-    chosen = chosen or [file for file in files if file.suffix.lower() in BY_ENDING]
+    texts = [file for file in files if file.suffix.lower() == ".txt"]
+    others = [file for file in files if file.suffix.lower() in BY_ENDING]
+    chosen = (others or texts) if records else (texts or others)
     if not chosen:
         raise ArglinkError(
             f"{path}: this folder has no files that end in .txt, {', '.join(BY_ENDING)}. "
             "Name other files one by one."
         )
     if left := len(files) - len(chosen):
-        typer.echo(f"note: {path}: passed over {left} file(s) {kind}.", err=True)
+        typer.echo(f"note: {path}: passed over {left} file(s) of other kinds.", err=True)
     return chosen
 
 

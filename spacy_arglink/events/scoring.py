@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from statistics import harmonic_mean
 from typing import Any
 
 from spacy.scorer import PRFScore
@@ -16,6 +17,10 @@ from ..annotations.storage import offsets
 from ..sentences import sentence_starts
 from .provenance import predicted_scores
 
+_TRIGGER_KEYS: dict[str, Callable[[Event], Hashable]] = {
+    "trigger_id": lambda event: offsets(event.trigger),
+    "trigger": lambda event: (offsets(event.trigger), event.type),
+}
 _LINK_KEYS: dict[str, Callable[[Event, Argument], Hashable]] = {
     "link_id": lambda event, arg: (offsets(event.trigger), offsets(arg.span)),
     "link": lambda event, arg: (offsets(event.trigger), offsets(arg.span), arg.role),
@@ -35,27 +40,31 @@ def score_triggers(
 def score_found_triggers(examples: Iterable[Example]) -> dict[str, Any]:
     """Take every trigger for a prediction.
 
-    Partial gold cannot tell a false trigger from an unmarked one, so it gives no precision:
-    read its recall beside `events_per_100_words`.
+    Partial gold cannot tell a false trigger from an unmarked one, so precision comes from the
+    other documents. If there are none, read the recall beside `events_per_100_words`.
     """
-    found, typed = PRFScore(), PRFScore()
+    recalled: defaultdict[str, PRFScore] = defaultdict(PRFScore)
+    complete: defaultdict[str, PRFScore] = defaultdict(PRFScore)
     words = events = 0
-    partial = False
     for example in examples:
         gold = example.reference._.events
         if gold is None:
             continue
         predicted = example.predicted._.events or []
-        found.score_set(*({offsets(e.trigger) for e in side} for side in (predicted, gold)))
-        typed.score_set(*({(offsets(e.trigger), e.type) for e in s} for s in (predicted, gold)))
+        for name, key in _TRIGGER_KEYS.items():
+            for totals in (
+                [recalled] if example.reference._.triggers_partial else [recalled, complete]
+            ):
+                totals[name].score_set(set(map(key, predicted)), set(map(key, gold)))
         words += sum(not token.is_space for token in example.predicted)
         events += len(predicted)
-        partial = partial or example.reference._.triggers_partial
     if not words:
         return {}
-    scores = {**_figures("trigger_id", found), **_figures("trigger", typed)}
-    if partial:
-        scores = {key: value if key.endswith("_r") else None for key, value in scores.items()}
+    scores: dict[str, float | None] = {}
+    for name in _TRIGGER_KEYS:
+        p, r = complete[name].precision if name in complete else None, recalled[name].recall
+        f = None if p is None else float(harmonic_mean([p, r]))
+        scores |= {f"{name}_p": p, f"{name}_r": r, f"{name}_f": f}
     return {**scores, "events_per_100_words": 100 * events / words}
 
 

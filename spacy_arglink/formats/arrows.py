@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from ..errors import ArglinkError
 from .graphs import Arrow, Frame, Graph
@@ -29,6 +30,11 @@ def add_frames(graphs: Sequence[Graph], scheme: Scheme, notes: Notes, source: st
             if mention.label:
                 spellings.setdefault(mention.label.casefold(), mention.label)
     triggers = _trigger_labels(graphs, scheme, spellings, source)
+    for label in scheme.trigger_labels:
+        if label.casefold() not in spellings:  # a small file may lack a type, so it is no error
+            (nearest,) = get_close_matches(label.casefold(), spellings, n=1, cutoff=0)
+            cause = "--trigger-labels that no span has"
+            notes.add(cause, f"{label}; the nearest is {spellings[nearest]}")
     outward = scheme.arrows != "to-trigger" if scheme.arrows else _point_outward(graphs, triggers)
     names = ", ".join(sorted(spellings[label] for label in triggers))
     notes.readings.append(
@@ -94,10 +100,9 @@ def _trigger_labels(
 ) -> set[str]:
     known = f"The spans' labels are: {', '.join(sorted(spellings.values())) or 'none'}."
     if scheme.trigger_labels:
-        wanted = {label.casefold() for label in scheme.trigger_labels}
-        if not wanted & spellings.keys():
-            raise ArglinkError(f"{source}: no span has one of the --trigger-labels. {known}")
-        return wanted & spellings.keys()
+        if wanted := {label.casefold() for label in scheme.trigger_labels} & spellings.keys():
+            return wanted
+        raise ArglinkError(f"{source}: no span has one of the --trigger-labels. {known}")
     starts, ends = ({pair[side] for pair in _end_labels(graphs)} - {""} for side in (0, 1))
     if scheme.arrows is None and (both := starts & ends):
         raise ArglinkError(

@@ -16,7 +16,8 @@ from .brat import read_brat
 from .conll16 import read_conll16
 from .disrpt import read_disrpt
 from .doccano import read_doccano
-from .graphs import Graph, to_docs
+from .graph_docs import to_docs
+from .graphs import Graph
 from .gum import SPLITS, read_gum
 from .jsonl import read_jsonl
 from .label_studio import read_label_studio

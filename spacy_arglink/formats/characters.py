@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
@@ -16,12 +17,15 @@ from .jsonl_reader import make_doc
 
 Range = tuple[int, int]  # end exclusive
 
+# Thai, Lao, Burmese, Khmer, kana and Han, which put no spaces between words.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+
 
 @dataclass(frozen=True)
 class Counting:
     """One way of counting a text's characters."""
 
-    habit: str | None  # how it differs from Python's
+    habits: tuple[str, ...]  # how it differs from Python's
     indices: list[int] | range  # for each offset, the index into the text
 
     def locate(self, part: Range) -> Range | None:
@@ -33,7 +37,7 @@ class Counting:
 
 def countings(text: str, *, quoted: bool) -> Iterator[Counting]:
     """Python's first. Those that leave no trace in the text need quotes to bear them out."""
-    yield Counting(None, range(len(text) + 1))
+    yield Counting((), range(len(text) + 1))
     extras: dict[str, Callable[[int], int]] = {}  # what a habit adds to a character's count
     if "\r\n" in text:
         extras["count CRLF as one character"] = lambda i: -(text[i - 1 : i + 1] == "\r\n")
@@ -47,13 +51,14 @@ def countings(text: str, *, quoted: bool) -> Iterator[Counting]:
         for habits in combinations(extras, size):
             widths = (1 + sum(extras[habit](i) for habit in habits) for i in range(len(text)))
             indices = [i for i, width in enumerate(widths) for _ in range(width)]
-            yield Counting(" and ".join(habits), [*indices, len(text)])
+            yield Counting(habits, [*indices, len(text)])
     if quoted:
-        yield Counting("count a byte order mark", [0, *range(len(text) + 1)])
+        yield Counting(("count a byte order mark",), [0, *range(len(text) + 1)])
 
 
 def is_inside_word(text: str, index: int) -> bool:
-    return 0 < index < len(text) and text[index - 1 : index + 1].isalnum()
+    around = text[index - 1 : index + 1]
+    return 0 < index < len(text) and around.isalnum() and not _UNSPACED.search(around)
 
 
 def trim(text: str, part: Range) -> Range | None:

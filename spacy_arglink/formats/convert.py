@@ -31,6 +31,7 @@ def convert_file(
     arrows: str | None = None,
     text_field: str | None = None,
     columns: Sequence[str] = (),
+    partial: bool = False,
     dev: Path | None = None,
     dev_share: float = 0.2,
     seed: int = 0,
@@ -58,6 +59,8 @@ def convert_file(
     docs = list(FORMATS[name].read(job))
     if FORMATS[name].typed:
         unify_labels(docs, job.notes)
+    for doc in docs if partial else ():
+        doc._.triggers_partial = doc._.events is not None
     kept = count_contents(docs)
     all_dropped = any(" dropped" in note for note in job.notes)
     if not docs or (all_dropped and not kept["events"] and not kept["relations"]):

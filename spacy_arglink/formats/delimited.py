@@ -15,6 +15,7 @@ from ..files import MAX_FILE_BYTES
 SEPARATORS = ",;\t|"
 #: The header is one of this many first rows.
 HEADER_ROWS = 20
+_WRAPPED_LINES = 100
 
 Names = Sequence[str]  # what one column may be called
 
@@ -49,12 +50,11 @@ class Table:
     def cells(self, row: Row, needed: Sequence[int]) -> list[str]:
         """One cell for each column. A row may leave out empty cells after the needed ones."""
         width = len(self.header.cells)
-        if row.fault:
-            raise ArglinkError(f"{row.place}: not CSV ({row.fault}). Is a quotation mark unpaired?")
-        if _is_overlong(row, width) or len(row.cells) <= max(needed):
+        if row.fault or _is_overlong(row, width) or len(row.cells) <= max(needed):
+            cause = row.fault or f"{len(row.cells)} cell(s), but the header has {width}"
             raise ArglinkError(
-                f"{row.place}: {len(row.cells)} cell(s), but the header has {width}. A cell that "
-                "holds the separator or a line break needs double quotes around it."
+                f"{row.place}: {cause}. A cell that holds the separator or a line break needs "
+                "double quotes around it, and those inside it doubled."
             )
         return [*row.cells, *[""] * width][:width]
 
@@ -75,14 +75,42 @@ def find_table(text: str, source: str, columns: Sequence[Names]) -> Table | None
     # Tab-separated files often have bare quotation marks, which are then part of the text.
     for separator, quoted in [*((s, True) for s in SEPARATORS), ("\t", False)]:
         rows = _rows(text, source, separator, quoted)
-        for number, row in enumerate(islice(rows, HEADER_ROWS)):
-            if all(names.intersection(map(plain_name, row.cells)) for names in wanted):
-                table, width = Table(row, list(rows)), len(row.cells)
-                faults = sum(bool(r.fault) or _is_overlong(r, width) for r in table.rows)
-                if quoted or width > 1:
-                    tables.append(((number, -width, faults), table))
-                break
-    return min(tables, key=lambda entry: entry[0])[1] if tables else None
+        first, rest = list(islice(rows, HEADER_ROWS)), None
+        for number, row in enumerate(first):
+            if not all(names.intersection(map(plain_name, row.cells)) for names in wanted):
+                continue
+            # Below a row that is as full, this is data that happens to hold a column's name.
+            under_title = all(_filled(above) < _filled(row) for above in first[:number])
+            if under_title if len(row.cells) > 1 else quoted:
+                rest = list(rows) if rest is None else rest
+                tables.append(Table(row, _mark_wraps([*first[number + 1 :], *rest], row)))
+    return min(tables, key=_misfit, default=None)
+
+
+def _misfit(table: Table) -> tuple[bool, int, int, int]:
+    width = len(table.header.cells)
+    broken = sum(bool(row.fault) or _is_overlong(row, width) for row in table.rows)
+    short = sum(len(row.cells) < width for row in table.rows)
+    divided = any(len(row.cells) > 1 for row in table.rows)
+    return width > 1 and not divided, -width, broken + short, -len(table.rows)
+
+
+def _mark_wraps(rows: list[Row], header: Row) -> list[Row]:
+    """Short rows that add up to one may be one, with a line break in a cell without quotes."""
+    width = len(header.cells)
+    for start, row in enumerate(rows):
+        end, cells = start + 1, len(row.cells)
+        while 0 < cells < width and end < min(len(rows), start + _WRAPPED_LINES):
+            end, cells = end + 1, cells + len(rows[end].cells) - 1
+        run = rows[start:end]
+        if cells == width and len(run) > 1 and all(0 < len(r.cells) < width for r in run):
+            fault = "too few cells, as if a row were broken over several lines"
+            rows[start:end] = [Row(part.place, [], fault) for part in run]
+    return rows
+
+
+def _filled(row: Row) -> int:
+    return sum(bool(cell.strip()) for cell in row.cells)
 
 
 def read_table(text: str, source: str, columns: Sequence[Names], advice: str) -> Table:
@@ -104,24 +132,29 @@ def _is_overlong(row: Row, width: int) -> bool:
 
 def _rows(text: str, source: str, separator: str, quoted: bool) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
-    reader = csv.reader(
-        io.StringIO(text, newline=""),
-        delimiter=separator,
-        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
-        skipinitialspace=separator != "\t",
-        strict=True,
-    )
-    while True:
-        first = reader.line_num + 1
+    lines = io.StringIO(text, newline="").readlines()
+    position = 0
+
+    def unread() -> Iterator[str]:
+        nonlocal position
+        while position < len(lines):
+            position += 1
+            yield lines[position - 1]
+
+    while position < len(lines):
+        first = position + 1
+        reader = csv.reader(
+            unread(),
+            delimiter=separator,
+            quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+            skipinitialspace=separator != "\t",
+            strict=True,
+        )
         try:
             cells = next(reader)
-        except StopIteration:
-            return
-        except csv.Error as error:
-            lines = (
-                f"lines {first}-{reader.line_num}" if reader.line_num > first else f"line {first}"
-            )
-            yield Row(f"{source}, {lines}", [], str(error))
+        except csv.Error:
+            position = first  # an open quote must not take the following rows with it
+            yield Row(f"{source}, line {first}", [], "a quotation mark is not paired")
         else:
             if any(map(str.strip, cells)):
                 yield Row(f"{source}, line {first}", cells)

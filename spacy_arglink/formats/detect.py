@@ -103,8 +103,8 @@ def is_label_studio(sample: Sample) -> bool:
 
 
 def is_prodigy(sample: Sample) -> bool:
-    return bool(sample.keys & {"spans", "_input_hash", "answer"}) or (
-        sample.keys >= {"tokens", "relations"}
+    return "entities" not in sample.keys and (
+        bool(sample.keys & {"spans", "_input_hash"}) or sample.keys >= {"tokens", "relations"}
     )
 
 

@@ -14,7 +14,7 @@ from spacy.tokens import Doc
 
 from ..errors import ArglinkError
 from ..files import decode, read_bytes, split_lines
-from ..json_text import parse_line, split_records
+from ..json_text import checked, parse_line, split_records
 from .delimited import Row, Table, plain_name, read_table
 from .docbin import docs_from_bytes
 from .jsonl import OWN_KEYS, source_of
@@ -71,6 +71,8 @@ class InputReader:
 
     def _stored(self, data: bytes, name: str, own_id: str) -> Iterator[Item]:
         for number, doc in enumerate(docs_from_bytes(data, name, self.nlp.vocab), 1):
+            # What no component overwrites must not pass for a result.
+            doc._.events = doc._.discourse_relations = None
             source = source_of(doc)
             if source.get("id") is None:
                 set_source(doc, f"{own_id}, document {number}", source.get("meta", {}))
@@ -80,7 +82,7 @@ class InputReader:
         lines = list(split_lines(text, name))
         if not lines:
             raise ArglinkError(f"{name}: there are no records in this file.")
-        if lines[0][1].strip() == "{" or lines[0][1].lstrip().startswith("["):
+        if _is_one_list_or_indented([line.strip() for _, line in lines]):
             for place, value in split_records(text, name):
                 yield place, partial(self._object, value, place)
         else:
@@ -91,7 +93,7 @@ class InputReader:
         return self._object(parse_line(line, place), place, default_id)
 
     def _object(self, value: Any, place: str, default_id: str) -> Doc:
-        record = Node(value, f"{place}: record")
+        record = Node(checked(value, place), f"{place}: record")
         fields = dict(record.expect(dict))
         text_key = _key(fields, self.text_field or "text", place, "--text-field")
         text = record[text_key].expect(str)
@@ -122,6 +124,11 @@ class InputReader:
         }
         given = "" if id is None else cells[id].strip()
         return self._doc(cells[text], row.place, given or default_id, meta)
+
+
+def _is_one_list_or_indented(lines: list[str]) -> bool:
+    listed = lines[0].startswith("[") and (len(lines) == 1 or not lines[0].endswith("]"))
+    return listed or lines[0] == "{"
 
 
 def _key(fields: Mapping[str, Any], name: str, place: str, option: str | None) -> str:

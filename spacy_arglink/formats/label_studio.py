@@ -48,13 +48,15 @@ def _read_result(result: Node, graph: Graph, notes: Notes) -> None:
     if kind == "labels":
         value = result["value"]
         labels = [label.label() for label in value["labels"]]
-        if len(labels) > 1:
+        name = result["id"].optional(str) or result.path
+        # A region comes once for each of the controls that label it.
+        if len(labels) > 1 or name in graph.mentions:
             notes.add("spans with several labels: the first is read", result.path)
         part = value["start"].expect(int), value["end"].expect(int)
         mention = Mention(
             result.path, next(iter(labels), None), [part], value["text"].optional(str)
         )
-        graph.add(result["id"].optional(str) or result.path, mention)
+        graph.mentions.setdefault(name, mention)
     elif kind == "relation":
         ends = [result["from_id"].expect(str), result["to_id"].expect(str)]
         direction = result["direction"].optional(str)

@@ -9,7 +9,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import DiscourseRelation
+from ..annotations import KINDS_WITH_SENSE, DiscourseRelation
 from ..errors import ArglinkError
 from ..files import read_text
 from ..sentences import sentence_starts
@@ -47,11 +47,16 @@ def read_pairs(path: Path, columns: Sequence[str], nlp: Language, notes: Notes) 
                 raise Unreadable("a sentence is missing.")
             if not label and not kind:
                 raise Unreadable("the label is missing.")
+            if label.lower() in ("explicit", "implicit", "altlex") and not kind:
+                kind, label = label, ""
             # A kind in place of a label is no disagreement unless the row states another.
             kind, senses = read_labels(kind or "Implicit", [label], notes if kind else Notes())
         except Unreadable as error:
             notes.add(f"{DROPPED}: {str(error).removesuffix('.')}", row.place)
             continue
+        if senses and (kind not in KINDS_WITH_SENSE or not label.strip(".")):
+            notes.add("labels left out: they are no sense, or the kind has none", row.place)
+            senses = []
         doc = tokenize(f"{first} {second}", {len(first), len(first) + 1}, nlp, notes, row.place)
         middle = next(token.i for token in doc if token.idx > len(first))
         starts = {middle, *sentence_starts(doc)}

@@ -37,6 +37,7 @@ def write_config(
     force: bool = False,
 ) -> str:
     """Write the config, and beside it the ontology. Returns a report for the user."""
+    encoder = CNN if encoder and encoder.lower() == CNN else encoder
     if from_shipped and (lang != "en" or encoder not in (None, DEFAULT_ENCODER)):
         raise ArglinkError(
             f"The shipped weights are for English and {DEFAULT_ENCODER}, so --from-shipped goes "

@@ -14,7 +14,7 @@ from ..words import Words
 @dataclass
 class Survey:
     words: int = 0
-    partial: bool = False
+    partial_triggers: int = 0
     #: In words, for each trigger and each argument.
     trigger_widths: list[int] = field(default_factory=list)
     argument_widths: list[int] = field(default_factory=list)
@@ -31,6 +31,10 @@ class Survey:
         return survey
 
     @property
+    def partial(self) -> bool:
+        return 2 * self.partial_triggers > len(self.trigger_widths)
+
+    @property
     def heads(self) -> list[str]:
         gold = {
             "event_trigger": self.trigger_widths,
@@ -42,11 +46,11 @@ class Survey:
     def _add(self, doc: Doc) -> None:
         words = Words(doc)
         self.words += len(doc)
-        self.partial |= doc._.triggers_partial
         self.senses += sum(bool(r.accepted_senses) for r in doc._.discourse_relations or ())
         for event in merged(doc._.events or ()):
             first, last = words.extent(event.trigger)
             self.trigger_widths.append(last - first)
+            self.partial_triggers += doc._.triggers_partial
             self.most_arguments = max(self.most_arguments, len(event.arguments))
             for argument in event.arguments:
                 start, end = words.extent(argument.span)

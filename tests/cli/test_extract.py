@@ -7,7 +7,7 @@ import pytest
 from spacy_arglink import to_dict
 from spacy_arglink.formats.docbin import read_docs, write_docs
 
-from ..support import TEXT, close_to
+from ..support import TEXT, close_to, event_gold
 
 
 def records(text):
@@ -77,6 +77,7 @@ def test_a_failed_extract_leaves_the_output_alone(arglink, saved, tmp_path, argu
         ("a.json", '[\n {"key": "k1",\n "body": "Café, two.", "year": "1999"}]', "utf-16"),
         ("a.csv", 'key,body,year\nk1,"Café, two.",1999\n', "utf-8"),
         ("a.csv", "Notes\r\n\r\nKEY;Body;year\r\n;;\r\nk1;Café, two.;1999\r\n", "cp1252"),
+        ("a.csv", 'Body\nKey,body\n\nkey,body,year\nk1,"Café, two.",1999\n', "utf-8"),
         ("a.txt", "key\tbody\tyear\nk1\tCafé, two.\t1999\n", "utf-16"),
         ("-", 'key,body,year\nk1,"Café, two.",1999\n', "utf-8"),
     ],
@@ -101,7 +102,7 @@ def test_records_as_people_save_them(arglink, saved, tmp_path, name, content, en
         (
             "a.csv",
             'n,text\n1,One.\n2,a,b\n3,"a"b\n4\n5,Two.',
-            ["line 3: 3", "line 4: not", "line 5: 1"],
+            ["line 3: 3", "line 4: a quot", "line 5: 1"],
         ),
     ],
 )
@@ -111,6 +112,29 @@ def test_bad_records_are_named_and_passed(arglink, saved, tmp_path, name, conten
     assert (code, [record["text"] for record in records(out)]) == (1, ["One.", "Two."])
     assert records(out)[1]["id"] == f"{name}, line 6"
     assert all(f"{name}, {cause}" in err for cause in causes), err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        ("a.csv", "Text\n\nid,text\n1,One.\n2,a,b", ["One."]),
+        ("a.csv", "id,type,body\n1,image,a\n2,text,b\n3,text,c", []),
+        ("a.csv", 'id,text\n1,"Open.\n2,Two.\n3,Three.', ["Two.", "Three."]),
+        ("a.csv", "id,text,desk\n1,A hard\nwrap,x\n2,Two.,y", ["Two."]),
+        ("a.jsonl", '[1]\n{"text": "Two."}', ["Two."]),
+        ("a.json", '[{"text": "\\ud83d"},\n{"text": "Two."}]', ["Two."]),
+    ],
+)
+def test_a_fault_costs_only_its_own_record(arglink, saved, tmp_path, name, content, texts):
+    (tmp_path / name).write_text(content)
+    code, out, _ = arglink("extract", name, "-m", saved)
+    assert (code, [record["text"] for record in records(out)]) == (1, texts)
+
+
+def test_stored_gold_is_no_result(arglink, saved, blank, tmp_path):
+    write_docs(event_gold(blank.vocab)[:1], tmp_path / "gold.spacy")
+    _, out, _ = arglink("extract", "gold.spacy", "-m", saved, "--no-events")
+    assert records(out)[0]["events"] is None
 
 
 def test_its_own_output_as_input(arglink, saved, tmp_path):

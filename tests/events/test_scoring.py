@@ -7,7 +7,7 @@ from spacy.training import Example
 
 from spacy_arglink import Argument, Event
 from spacy_arglink.events.provenance import record_predicted
-from spacy_arglink.events.scoring import score_links, score_triggers
+from spacy_arglink.events.scoring import score_found_triggers, score_links, score_triggers
 
 
 def annotated(blank, events):
@@ -111,3 +111,15 @@ def test_link_scores_agree_with_scikit_learn(blank, ours, gold):
     for distance, row in scores["link_per_distance"].items():
         start = 4 * (int(distance) + 1)
         assert row == expected("rst", slice(start, start + 4))
+
+
+def test_trigger_precision_comes_from_the_complete_documents(blank):
+    def marked(indices, partial=False):
+        doc = blank("a b c d")
+        doc._.events = [Event(trigger=doc[i : i + 1], type="T") for i in indices]
+        doc._.triggers_partial = partial
+        return doc
+
+    pairs = [(marked([0, 1]), marked([0])), (marked([1, 2, 3]), marked([0, 1, 2], partial=True))]
+    scores = score_found_triggers(Example(*pair) for pair in pairs)
+    assert [scores[f"trigger_{key}"] for key in "prf"] == pytest.approx([0.5, 0.75, 0.6])

@@ -75,6 +75,7 @@ def test_offsets_that_miss_their_quote_are_reported_and_left_out(converted):
     lines = brat().replace("Org 0 4", "Org 1 5").replace("Anger 42 49", "Anger 420 490")
     (doc,), summary = converted({"a.ann": lines, "a.txt": TEXT})
     assert described(doc) == [("Recall", "recalled", [("Item", "café kettle")])]
+    assert doc._.triggers_partial
     assert "cme" not in [span.text for span in doc.spans["candidates"]]
     assert "a.ann, line 1: the text there is 'cme ', not 'Acme'" in str(summary)
     assert "a.ann, line 4: 420-490" in str(summary)
@@ -123,7 +124,10 @@ def test_a_folder(tmp_path):
     summary = convert_file(tmp_path, tmp_path / "out.spacy")
     assert (summary.format, summary.kept["documents"], summary.kept["events"]) == ("brat", 2, 2)
     assert summary.notes.places == {
-        "texts skipped: they have no .ann or .a2 file": [str(tmp_path / "c.txt")]
+        "texts skipped: they have no .ann or .a2 file": [str(tmp_path / "c.txt")],
+        "documents without any annotation, kept as having no events": [
+            str(tmp_path / "deep/b.txt")
+        ],
     }
     (tmp_path / "a.txt").unlink()
     with pytest.raises(ArglinkError, match="a.ann: its text, a.txt, is not beside it"):

@@ -59,11 +59,24 @@ def test_own_columns_and_labels(converted):
     }
 
 
+def test_a_quotation_over_several_rows_of_a_tsv(converted):
+    docs, _ = converted({"a.tsv": 'label\targ1\targ2\na\tSo.\t"We go.\nb\tNow.\tWe must."\n'})
+    assert [row[1] for row in described(docs)] == ['"We go.', 'We must."']
+
+
+def test_labels_that_are_no_senses(converted):
+    docs, _ = converted({"a.csv": "s1,s2,label,kind\nA,B,none,NoRel\nC,D,Explicit,\nE,F,.,\n"})
+    assert [row[2:] for row in described(docs)] == [
+        (k, None) for k in ("NoRel", "Explicit", "Implicit")
+    ]
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
         (CLEAN.replace('"', ""), "a.csv, line 2: 5 cell.*header has 3"),
-        (CLEAN.replace('doubled."', "doubled."), "a.csv, lines 2-3: not CSV"),
+        (CLEAN.replace('doubled."', "doubled."), "a.csv, line 2: a quotation mark is not paired"),
+        (CLEAN.replace("We met", "We\nmet"), "a.csv, line 3: too few cells"),
         (CLEAN.replace("label", "label,Label"), "line 1: two columns are called 'label'"),
         (CLEAN.replace("sentence", "x"), "is a header with.*'x1,x2,label'.*--columns"),
         (CLEAN.split("\n")[0], "no rows below the header"),

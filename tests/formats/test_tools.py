@@ -86,6 +86,21 @@ def test_offsets_as_floats_in_a_text_with_decomposed_accents(converted, tool):
     assert str(described(doc)).replace("e\u0301", "é") == str(EXPECTED)
 
 
+def test_the_whole_file_decides_how_unquoted_offsets_count(read):
+    untidy = {"text": "😀😀 Acme recalled it.", "label": [[5, 10, "Org"], [10, 18, "Recall"]]}
+    chinese = {"text": "😀 公司，破产了", "label": [[6, 8, "Recall"]]}
+    docs, _ = read("doccano", untidy, chinese, trigger_labels=["Recall"])
+    assert [doc._.events[0].trigger.text for doc in docs] == ["recalled", "破产"]
+    _, summary = read("doccano", chinese, trigger_labels=["Recall", "Recal"], partial=True)
+    assert "may count UTF-16 units" in str(summary)
+    assert "Recal; the nearest is Recall" in str(summary)
+
+
+def test_partial_is_stored(read):
+    (doc,), _ = read("doccano", {**annotated.doccano(), "answer": "no"}, partial=True)
+    assert doc._.triggers_partial
+
+
 def test_an_unquoted_span_inside_a_word_is_not_moved(read):
     record = {"text": "Acme unloaded\nit", "label": [[7, 13, "Load"], [1, 5, "Org"]]}
     (doc,), summary = read("doccano", record, trigger_labels=["Load"])
