@@ -20,8 +20,9 @@ install: .venv/installed
 demo: install
 	@$(BIN)/python examples/demo.py
 
+# The tests' models are too small to gain from threads, so two processes share the files instead.
 test: install
-	$(BIN)/python -m pytest
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

@@ -56,7 +56,7 @@ class Recipe:
 
     @property
     def steps(self) -> int:
-        epochs = self.epochs or (12 if self.encoder == CNN else 8)
+        epochs = self.epochs or (12 if self.encoder == CNN else 6)
         # A batch ends before the document that would not fit, so it is about 4/5 full.
         steps = epochs * self.survey.words / (0.8 * self.batch_words)
         steps = steps if self.epochs else max(steps, LEAST_STEPS)

@@ -149,7 +149,8 @@ def test_the_ontology_and_the_size(shipped):
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 30e6
 
 
-def test_two_processes_do_not_hang():
+def test_two_processes_do_not_hang(monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
     script = (
         "import spacy; nlp = spacy.load('spacy_arglink');"
         f"print([len(d._.events) for d in nlp.pipe([{TEXT!r}, ''] * 2, n_process=2, batch_size=1)])"

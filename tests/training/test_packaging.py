@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 import zipfile
@@ -15,8 +16,9 @@ from ..support import ROOT, TEXT, close_to
 def test_a_wheel_loads_by_name_elsewhere(saved, trained, tmp_path):
     settings = {"pipeline": saved, "packages": tmp_path, "name": "mills", "version": "1.2.0"}
     options = [f"--vars.{name}={value}" for name, value in settings.items()]
+    shutil.copy(ROOT / "project.yml", tmp_path)
     subprocess.run(
-        [sys.executable, "-m", "spacy", "project", "run", "package", ROOT, *options], check=True
+        [sys.executable, "-m", "spacy", "project", "run", "package", tmp_path, *options], check=True
     )
     (wheel,) = tmp_path.glob("en_mills-1.2.0-*.whl")
     with zipfile.ZipFile(wheel) as archive:
