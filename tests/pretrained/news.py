@@ -130,12 +130,4 @@ NEWS = [
 #: The facts that the shipped weights get wrong, by paragraph (from 1) and trigger.
 MISSED = {
     (3, "wounded"): "the victim is taken from the sentence before",
-    (4, "bought"): "typed as a payment: the buyer is the giver, and the goods have no role",
-    (5, "purchased"): "the buyer is the giver, and the seller is missed",
-    (6, "arrested"): "typed as movement.transportperson.preventexit",
-    (13, "donated"): "the recipient is the beneficiary",
-    (16, "bought"): "the buyer is the giver",
-    (17, "invaded"): "the target is the place",
-    (17, "fled"): "the destination is the origin",
-    (19, "hired"): "the employee is the pronoun of the next sentence",
 }
