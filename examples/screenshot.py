@@ -10,14 +10,14 @@ from spacy_arglink import render
 
 TEXT = (
     "Rebels attacked an airbase in Mali on Monday. Two soldiers were killed. "
-    "Police arrested four suspects. A witness had recognised their truck."
+    "Hundreds of residents later protested in Bamako."
 )
 
 html = render(spacy.load("spacy_arglink")(TEXT))
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    page = browser.new_page(viewport={"width": 860, "height": 400}, device_scale_factor=1.5)
+    page = browser.new_page(viewport={"width": 860, "height": 300}, device_scale_factor=1.5)
     page.set_content(html)
     page.get_by_text("killed").click()
-    page.get_by_text("Mali").hover()
-    page.locator("main").screenshot(path=sys.argv[1])
+    page.get_by_text("Bamako").hover()
+    page.screenshot(path=sys.argv[1])

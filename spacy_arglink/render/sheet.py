@@ -60,7 +60,9 @@ class _Inline:
             about = _scored(argument.role, argument.score)
             about += f" (the event {argument.event.type})" if argument.event else ""
             spans = argument.parts or [argument.span]
-            self.add_argument(key, argument.role, spans, about, is_wrong(event, argument))
+            # A span may be an argument of several events, so its tip names the trigger.
+            whose = f"{about}, of “{event.trigger.text}”"
+            self.add_argument(key, argument.role, spans, whose, is_wrong(event, argument))
             said.append(f"{about}: {argument.span.text}")
         label = event.type.replace(".n/a", "")
         button = _button("event", key, label, "\n".join(said), is_wrong(event, None))

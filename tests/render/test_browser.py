@@ -90,7 +90,7 @@ def test_the_keyboard(show, doc):
 
 def test_scores_show_on_hover(show, doc):
     page = show(render(doc))
-    for words, expected in (("burnt", "burn 0.90"), ("Raiders", "attacker 0.75")):
+    for words, expected in (("burnt", "burn 0.90"), ("Raiders", "attacker 0.75, of “burnt”")):
         page.get_by_text(words, exact=True).hover()
         assert expected in page.get_by_role("tooltip").inner_text()
     page.locator(".hint").hover()
