@@ -63,15 +63,15 @@ def lit(root):
 
 def test_choosing_a_trigger_lights_its_arguments(show, doc):
     page = show(render(doc))
-    raiders = page.get_by_text("Raiders")
+    raiders = page.get_by_text("Raiders", exact=True)
     plain = raiders.evaluate("node => getComputedStyle(node).backgroundColor")
     assert lit(page) == ("", [])
-    page.get_by_text("burnt").click()
+    page.get_by_text("burnt", exact=True).click()
     assert lit(page) == ("Raidersthe old mill of Varn", ["attacker", "target", "place"])
     assert raiders.evaluate("node => getComputedStyle(node).backgroundColor") != plain
-    page.get_by_text("burnt").click()
+    page.get_by_text("burnt", exact=True).click()
     assert lit(page) == ("burnt the old mill", ["thing"])
-    page.get_by_text("burnt").click()
+    page.get_by_text("burnt", exact=True).click()
     assert lit(page) == ("", [])
 
 
@@ -130,7 +130,7 @@ def test_markup_stays_text(show, blank):
 def test_in_a_notebook(show, doc):
     page = show(f"<body>{render(doc)._repr_html_() * 2}")
     first, second = (page.frame_locator("iframe").nth(i) for i in (0, 1))
-    second.get_by_text("burnt").click()
+    second.get_by_text("burnt", exact=True).click()
     assert (len(lit(first)[1]), len(lit(second)[1])) == (0, 3)
     assert page.locator("iframe").first.bounding_box()["height"] < 400
 
