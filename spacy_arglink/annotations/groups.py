@@ -1,8 +1,9 @@
-"""Reading span groups that may have been filled before tokens were merged or split."""
+"""What a Doc carries beside its events: span groups, and the mark of partial triggers."""
 
 from __future__ import annotations
 
 import struct
+from collections.abc import Iterable
 
 import srsly
 from spacy.tokens import Doc, Span
@@ -30,3 +31,16 @@ def read_group(doc: Doc, key: str) -> list[Span]:
         first, last = (0, 0) if found is None else (found.start, found.end)
         spans.append(Span(doc, first, last, label=label, kb_id=kb_id, span_id=span_id))
     return spans
+
+
+def set_candidates(doc: Doc, spans: Iterable[Span]) -> None:
+    """Fill `doc.spans["candidates"]`. The spans may be those of another Doc with these tokens."""
+    # Sorted, unlabelled and once each: their order and repeats could hint at the roles.
+    extents = {(span.start, span.end) for span in spans}
+    doc.spans["candidates"] = [doc[start:end] for start, end in sorted(extents)]
+
+
+def mark_partial(docs: Iterable[Doc]) -> None:
+    """Say of each Doc annotated for events that it may have triggers which nobody marked."""
+    for doc in docs:
+        doc._.triggers_partial = doc._.events is not None

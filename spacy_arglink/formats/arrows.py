@@ -63,13 +63,13 @@ def _link(
             notes.add("arrows turned round: only their other end is a trigger", arrow.place)
     role = arrow.label or graph.mentions[tail].label
     if head not in frames:
-        notes.add("arrows dropped: neither end is a trigger", arrow.place)
+        notes.drop("arrows dropped: neither end is a trigger", arrow.place)
     elif head == tail:
-        notes.add("arrows dropped: they end where they start", arrow.place)
+        notes.drop("arrows dropped: they end where they start", arrow.place)
     elif tail in frames and not arrow.directed:
-        notes.add("arrows dropped: they join two triggers and have no direction", arrow.place)
+        notes.drop("arrows dropped: they join two triggers and have no direction", arrow.place)
     elif not role:
-        notes.add("arrows dropped: neither they nor their argument has a label", arrow.place)
+        notes.drop("arrows dropped: neither they nor their argument has a label", arrow.place)
     else:
         if not arrow.label:
             notes["arrows without a label, given their argument's as the role"] += 1

@@ -9,6 +9,7 @@ from ..errors import ArglinkError
 from ..files import read_lines, read_text, visible_files
 from .arrows import Scheme, add_frames
 from .graphs import Arrow, Frame, Graph, Mention
+from .jsonl_reader import path_id
 from .notes import Notes
 
 ENDINGS = (".ann", ".a1", ".a2")
@@ -67,9 +68,7 @@ def _documents(path: Path, notes: Notes) -> list[tuple[Path, list[Path]]]:
 
 
 def _read(text: Path, files: list[Path], notes: Notes) -> Graph:
-    # The id that `arglink extract` gives the same file, so that `arglink score` can pair them.
-    name = text.as_posix().encode("utf-8", "backslashreplace").decode()
-    graph = Graph(str(text), name, read_text(text))
+    graph = Graph(str(text), path_id(text), read_text(text))
     for file in files:
         for place, line in read_lines(file):
             if not (match := _LINE.fullmatch(line.strip())):

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from array import array
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
 
@@ -26,7 +27,7 @@ class Counting:
     """One way of counting a text's characters."""
 
     habits: tuple[str, ...]  # how it differs from Python's
-    indices: list[int] | range  # for each offset, the index into the text
+    indices: Sequence[int]  # for each offset, the index into the text
 
     def locate(self, part: Range) -> Range | None:
         start, end = part
@@ -51,9 +52,10 @@ def countings(text: str, *, quoted: bool) -> Iterator[Counting]:
         for habits in combinations(extras, size):
             widths = (1 + sum(extras[habit](i) for habit in habits) for i in range(len(text)))
             indices = [i for i, width in enumerate(widths) for _ in range(width)]
-            yield Counting(habits, [*indices, len(text)])
+            # An array, as `locate` holds those of a whole file at once.
+            yield Counting(habits, array("I", [*indices, len(text)]))
     if quoted:
-        yield Counting(("count a byte order mark",), [0, *range(len(text) + 1)])
+        yield Counting(("count a byte order mark",), array("I", [0, *range(len(text) + 1)]))
 
 
 def is_inside_word(text: str, index: int) -> bool:

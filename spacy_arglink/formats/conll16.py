@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,6 +13,7 @@ from spacy.tokens import Doc, Span
 from ..files import read_text
 from ..json_text import parse_file, read_json_lines
 from .jsonl_reader import Node
+from .notes import Notes
 from .relations import Record, Unreadable, counting_unreadable, named, read_labels
 from .standoff import read_raw, read_standoff
 
@@ -53,7 +53,7 @@ def read_entries(path: Path) -> Iterator[Entry]:
         )
 
 
-def read_conll16(path: Path, nlp: Language, notes: Counter[str]) -> Iterator[Doc]:
+def read_conll16(path: Path, nlp: Language, notes: Notes) -> Iterator[Doc]:
     """`relations.json` or its folder. The text is from `parses.json`, `raw/` or the relations."""
     file = path / RELATIONS if path.is_dir() else path
     documents: dict[str, list[tuple[Entry, Record]]] = {}
@@ -89,7 +89,7 @@ def _token_numbers(node: Node) -> tuple[int, ...]:
     return tuple(item.value if type(item.value) is int else _integers(item, 5)[2] for item in node)
 
 
-def _read_record(entry: Entry, notes: Counter[str]) -> Record:
+def _read_record(entry: Entry, notes: Notes) -> Record:
     kind, senses = read_labels(entry.kind, entry.senses, notes)
     connective, arguments = entry.node["Connective"], [entry.node[key] for key in _ARGUMENTS]
     quotes = [argument["RawText"].expect(str) for argument in arguments]
@@ -111,7 +111,7 @@ def _read_parses(path: Path) -> dict[str, Node]:
 
 
 def _from_parse(
-    parse: Node, items: Sequence[tuple[Entry, Record]], nlp: Language, notes: Counter[str]
+    parse: Node, items: Sequence[tuple[Entry, Record]], nlp: Language, notes: Notes
 ) -> Doc:
     words, begins, ends = [], [], []
     starts: list[bool | int | None] = []

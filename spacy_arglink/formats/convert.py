@@ -9,6 +9,7 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
+from ..annotations.groups import mark_partial
 from ..errors import ArglinkError
 from ..files import replacing
 from .arrows import Scheme
@@ -59,11 +60,10 @@ def convert_file(
     docs = list(FORMATS[name].read(job))
     if FORMATS[name].typed:
         unify_labels(docs, job.notes)
-    for doc in docs if partial else ():
-        doc._.triggers_partial = doc._.events is not None
+    if partial:
+        mark_partial(docs)
     kept = count_contents(docs)
-    all_dropped = any(" dropped" in note for note in job.notes)
-    if not docs or (all_dropped and not kept["events"] and not kept["relations"]):
+    if not docs or (job.notes.dropped and not kept["events"] and not kept["relations"]):
         where = "" if split is None else f" in the split {split}"
         causes = "".join(f"\n{line}" for line in job.notes.lines())
         raise ArglinkError(f"{source}: found nothing to convert{where}, as {name}.{causes}")

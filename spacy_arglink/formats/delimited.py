@@ -7,6 +7,7 @@ import io
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from ..errors import ArglinkError
@@ -58,6 +59,7 @@ class Table:
             )
         return [*row.cells, *[""] * width][:width]
 
+    @cached_property
     def names(self) -> list[str]:
         """The header, with a column's number where its name is missing or repeated."""
         names = [cell.strip() for cell in self.header.cells]
@@ -71,10 +73,11 @@ class Table:
 def find_table(text: str, source: str, columns: Sequence[Names]) -> Table | None:
     """The table whose header names all these columns."""
     wanted = [set(map(plain_name, names)) for names in columns]
+    lines = io.StringIO(text, newline="").readlines()
     tables = []
     # Tab-separated files often have bare quotation marks, which are then part of the text.
     for separator, quoted in [*((s, True) for s in SEPARATORS), ("\t", False)]:
-        rows = _rows(text, source, separator, quoted)
+        rows = _rows(lines, source, separator, quoted)
         first, rest = list(islice(rows, HEADER_ROWS)), None
         for number, row in enumerate(first):
             if not all(names.intersection(map(plain_name, row.cells)) for names in wanted):
@@ -130,9 +133,8 @@ def _is_overlong(row: Row, width: int) -> bool:
     return any(map(str.strip, row.cells[width:]))
 
 
-def _rows(text: str, source: str, separator: str, quoted: bool) -> Iterator[Row]:
+def _rows(lines: Sequence[str], source: str, separator: str, quoted: bool) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
-    lines = io.StringIO(text, newline="").readlines()
     position = 0
 
     def unread() -> Iterator[str]:

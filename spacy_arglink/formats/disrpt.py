@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +12,7 @@ from spacy.vocab import Vocab
 
 from ..errors import ArglinkError
 from ..files import read_lines
+from .notes import Notes
 from .relations import (
     CLASSES,
     MASKED,
@@ -77,9 +77,7 @@ def read_rows(path: Path, needed: Sequence[str]) -> Iterator[Row]:
         yield Row(place, dict(zip(header, cells, strict=False)))
 
 
-def read_disrpt(
-    path: Path, vocab: Vocab, notes: Counter[str], split: str | None = None
-) -> Iterator[Doc]:
+def read_disrpt(path: Path, vocab: Vocab, notes: Notes, split: str | None = None) -> Iterator[Doc]:
     """A `.rels` file or a folder of them. Only `*_dev.rels` belongs to the split `dev`."""
     pattern = "[!.]*.rels" if split is None else f"[!.]*_{split}.rels"
     files = sorted(path.glob(pattern)) if path.is_dir() else [path]
@@ -89,7 +87,7 @@ def read_disrpt(
         yield from _read_file(file, vocab, notes)
 
 
-def _read_file(path: Path, vocab: Vocab, notes: Counter[str]) -> Iterator[Doc]:
+def _read_file(path: Path, vocab: Vocab, notes: Notes) -> Iterator[Doc]:
     documents: dict[str, list[Row]] = {}
     for row in read_rows(path, _NEEDED):
         documents.setdefault(row.cells["doc"], []).append(row)
@@ -135,7 +133,7 @@ def _is_directed(rows: Sequence[Row]) -> bool:
     )
 
 
-def _read_record(row: Row, directed: bool, notes: Counter[str]) -> Record:
+def _read_record(row: Row, directed: bool, notes: Notes) -> Record:
     if (direction := row.cells["dir"]) not in ("1<2", "1>2", "_"):
         raise ArglinkError(f"{row.place}: dir is {direction!r}, not 1<2 or 1>2.")
     labels = [label.strip() for label in row.cells["orig_label"].split(";")]

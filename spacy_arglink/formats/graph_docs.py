@@ -8,6 +8,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ..annotations import Argument, Event
+from ..annotations.groups import set_candidates
 from ..errors import ArglinkError
 from .characters import Range, tokenize
 from .graphs import Graph
@@ -15,6 +16,7 @@ from .jsonl_reader import set_source
 from .locating import locate
 from .nesting import inner_first
 from .notes import Notes
+from .relations import cover
 
 
 def to_docs(graphs: Sequence[Graph], nlp: Language, notes: Notes) -> Iterator[Doc]:
@@ -35,12 +37,9 @@ def to_docs(graphs: Sequence[Graph], nlp: Language, notes: Notes) -> Iterator[Do
         # The words of a dropped trigger must not train as no trigger.
         doc._.triggers_partial = len(events) < len(graph.frames)
         triggers = set() if nested else {frame.trigger for frame in graph.frames.values()}
-        candidates = [_cover(parts) for name, parts in spans.items() if name not in triggers]
+        candidates = [cover(parts) for name, parts in spans.items() if name not in triggers]
         candidates += [argument.span for event in events for argument in event.arguments]
-        # Sorted, unlabelled and once each: their order and repeats could hint at the roles.
-        doc.spans["candidates"] = [
-            doc[s:e] for s, e in sorted({(c.start, c.end) for c in candidates})
-        ]
+        set_candidates(doc, candidates)
         yield set_source(doc, graph.id, graph.meta)
 
 
@@ -57,7 +56,7 @@ def _events(graph: Graph, spans: dict[str, list[Span]], notes: Notes) -> list[Ev
     for name in inner_first(inner, lambda name: frames[name].place):
         frame = frames[name]
         if (trigger := spans.get(frame.trigger)) is None:
-            notes.add(
+            notes.drop(
                 "events dropped with their trigger, which makes the document's triggers partial",
                 frame.place,
             )
@@ -71,12 +70,12 @@ def _events(graph: Graph, spans: dict[str, list[Span]], notes: Notes) -> list[Ev
                 arguments.append(Argument(role=role, span=event.trigger, event=event))
             elif parts := spans.get(target):
                 pieces = parts if len(parts) > 1 else None
-                arguments.append(Argument(role=role, span=_cover(parts), parts=pieces))
+                arguments.append(Argument(role=role, span=cover(parts), parts=pieces))
             else:
-                notes.add("arguments dropped with their span", frame.place)
+                notes.drop("arguments dropped with their span", frame.place)
         if repeated := len(frame.arguments) - len(set(frame.arguments)):
             notes["repeated arguments read once"] += repeated
-        built[name] = Event(trigger=_cover(trigger), type=frame.type, arguments=arguments)
+        built[name] = Event(trigger=cover(trigger), type=frame.type, arguments=arguments)
     return [built[name] for name in frames if name in built]
 
 
@@ -84,7 +83,3 @@ def _span(doc: Doc, part: Range) -> Span:
     span = doc.char_span(*part)
     assert span is not None, "the tokens were cut to fit"
     return span
-
-
-def _cover(parts: Sequence[Span]) -> Span:
-    return parts[0].doc[parts[0].start : max(part.end for part in parts)]

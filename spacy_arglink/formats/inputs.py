@@ -18,7 +18,7 @@ from ..json_text import checked, parse_line, split_records
 from .delimited import Row, Table, plain_name, read_table
 from .docbin import docs_from_bytes
 from .jsonl import OWN_KEYS, source_of
-from .jsonl_reader import Node, make_doc, set_source
+from .jsonl_reader import Node, make_doc, path_id, set_source
 
 BY_ENDING = {
     ".jsonl": "jsonl",
@@ -42,8 +42,7 @@ class InputReader:
     def read(self, path: Path) -> Iterator[Item]:
         """A bad record is an item too, so that the caller can go on with the others."""
         name = "standard input" if str(path) == "-" else str(path)
-        # A file's name need not be valid Unicode.
-        own_id = path.as_posix().encode("utf-8", "backslashreplace").decode()
+        own_id = path_id(path)
         kind = self.format or BY_ENDING.get(path.suffix.lower())
         try:
             if kind == "spacy":
@@ -84,7 +83,7 @@ class InputReader:
             raise ArglinkError(f"{name}: there are no records in this file.")
         if _is_one_list_or_indented([line.strip() for _, line in lines]):
             for place, value in split_records(text, name):
-                yield place, partial(self._object, value, place)
+                yield place, partial(self._item, value, place)
         else:
             for place, line in lines:
                 yield place, partial(self._line, line, place)
@@ -92,8 +91,11 @@ class InputReader:
     def _line(self, line: str, place: str, default_id: str) -> Doc:
         return self._object(parse_line(line, place), place, default_id)
 
+    def _item(self, value: Any, place: str, default_id: str) -> Doc:
+        return self._object(checked(value, place), place, default_id)
+
     def _object(self, value: Any, place: str, default_id: str) -> Doc:
-        record = Node(checked(value, place), f"{place}: record")
+        record = Node(value, f"{place}: record")
         fields = dict(record.expect(dict))
         text_key = _key(fields, self.text_field or "text", place, "--text-field")
         text = record[text_key].expect(str)
@@ -119,7 +121,7 @@ class InputReader:
         cells = table.cells(row, [text])
         meta = {
             name: cell
-            for i, (name, cell) in enumerate(zip(table.names(), cells, strict=True))
+            for i, (name, cell) in enumerate(zip(table.names, cells, strict=True))
             if i not in (text, id) and (cell or table.header.cells[i].strip())
         }
         given = "" if id is None else cells[id].strip()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
@@ -66,6 +67,12 @@ def set_source(doc: Doc, id: Any, meta: Mapping[str, Any]) -> Doc:
     """The Doc, with the `id` and `meta` that our JSON gives it."""
     doc.user_data[SOURCE_KEY] = json.dumps({"id": id, "meta": meta})
     return doc
+
+
+def path_id(path: Path) -> str:
+    """The `id` of a file's text, by which `arglink score` pairs gold with what was extracted."""
+    # A file's name need not be valid Unicode.
+    return path.as_posix().encode("utf-8", "backslashreplace").decode()
 
 
 def make_doc(text: str, nlp: Language, place: str) -> Doc:

@@ -17,14 +17,14 @@ def locate(graphs: Sequence[Graph], notes: Notes) -> Iterator[dict[str, list[Ran
     Quotes decide for each document. Word boundaries are weak evidence, so the whole file votes.
     """
     votes: Counter[str] = Counter()
-    for graph in graphs:
+    trials = [list(_tried(graph)) for graph in graphs]
+    for graph, tried in zip(graphs, trials, strict=True):
         if not _is_quoted(graph):
-            fits = {counting.habits: n for counting, n in _tried(graph)}
+            fits = {counting.habits: n for counting, n in tried}
             for habit in {habit for habits in fits for habit in habits}:
                 votes[habit] += max(n for habits, n in fits.items() if habit in habits)
                 votes[habit] -= max(n for habits, n in fits.items() if habit not in habits)
-    for graph in graphs:
-        tried = list(_tried(graph))
+    for graph, tried in zip(graphs, trials, strict=True):
         if _is_quoted(graph):
             counting = max(tried, key=lambda entry: entry[1])[0]
         else:
@@ -63,13 +63,13 @@ def _locate(graph: Graph, counting: Counting, notes: Notes) -> dict[str, list[Ra
         parts = _parts(mention, counting)
         if parts is None:
             offsets = ";".join(f"{start}-{end}" for start, end in mention.parts)
-            notes.add(
+            notes.drop(
                 "spans dropped: their offsets are no range in the text",
                 f"{mention.place}: {offsets}, in {len(text):,} characters",
             )
         elif mention.quote is not None and not _fits(mention, text, counting):
             found = " ".join(text[start:end] for start, end in parts)
-            notes.add(
+            notes.drop(
                 "spans dropped: their offsets do not match their quoted text",
                 f"{mention.place}: the text there is {found[:60]!r}, not {mention.quote[:60]!r}",
             )
@@ -83,7 +83,7 @@ def _locate(graph: Graph, counting: Counting, notes: Notes) -> dict[str, list[Ra
                 )
             located[name] = sorted(trimmed)
         else:
-            notes.add("spans dropped: they hold only whitespace", mention.place)
+            notes.drop("spans dropped: they hold only whitespace", mention.place)
     return located
 
 

@@ -13,6 +13,7 @@ from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
 from ..annotations import Argument, Event
+from ..annotations.groups import set_candidates
 from ..json_text import read_json_lines
 from .jsonl_reader import Node, set_source
 
@@ -39,8 +40,7 @@ def read_mentions(
     )
     entities = _entities(record["entity_mentions"], doc, notes)
     extents = {(span.start, span.end) for span in entities.values()}
-    # Sorted, unlabelled and once each: their order and repeats could hint at the roles.
-    doc.spans["candidates"] = [doc[start:end] for start, end in sorted(extents)]
+    set_candidates(doc, entities.values())
     record["event_mentions"].expect(list)
     doc._.events = events = [_event(e, doc, entities, notes) for e in record["event_mentions"]]
     spans = [argument.span for event in events for argument in event.arguments]

@@ -16,10 +16,20 @@ class Notes(Counter[str]):
         self.places: dict[str, list[str]] = {}
         #: How an input that can be read in several ways was read.
         self.readings: list[str] = []
+        #: Whether any annotation was lost.
+        self.dropped = False
 
     def add(self, cause: str, place: str) -> None:
         self[cause] += 1
         self.places.setdefault(cause, []).append(place)
+
+    def drop(self, cause: str, place: str | None = None) -> None:
+        """Note the loss of an annotation."""
+        self.dropped = True
+        if place is None:
+            self[cause] += 1
+        else:
+            self.add(cause, place)
 
     def lines(self) -> list[str]:
         lines = []

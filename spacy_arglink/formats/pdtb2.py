@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from spacy.tokens import Doc
 
 from ..errors import ArglinkError
 from ..files import read_lines
+from .notes import Notes
 from .relations import Record, check_classes, counting_unreadable, read_labels
 from .standoff import read_ranges, read_raw, read_standoff
 from .wsj import in_split
@@ -22,9 +22,7 @@ _KIND, _SECTION, _FILE, _SENSES, _RANGES, _QUOTES = 0, 1, 2, slice(11, 15), (22,
 _CONNECTIVES = (8, 9, 5)
 
 
-def read_pdtb2(
-    path: Path, nlp: Language, notes: Counter[str], split: str | None = None
-) -> Iterator[Doc]:
+def read_pdtb2(path: Path, nlp: Language, notes: Notes, split: str | None = None) -> Iterator[Doc]:
     """A pipe file or a folder of them: one Doc an article, or a relation if the text is absent."""
     files = sorted(path.rglob("[!.]*.pipe")) if path.is_dir() else [path]
     if not files:
@@ -56,7 +54,7 @@ def _article(fields: list[str]) -> str:
     return "wsj_" + "".join(number.zfill(2) for number in numbers)
 
 
-def _read_record(fields: list[str], notes: Counter[str]) -> Record:
+def _read_record(fields: list[str], notes: Notes) -> Record:
     kind, senses = read_labels(fields[_KIND], fields[_SENSES], notes)
     check_classes(senses)
     return Record(

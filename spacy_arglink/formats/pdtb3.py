@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 
 from ..errors import ArglinkError
 from ..files import read_lines
+from .notes import Notes
 from .relations import MASKED, Record, check_classes, counting_unreadable, is_masked, read_labels
 from .standoff import read_ranges, read_raw, read_standoff
 from .wsj import in_split
@@ -20,9 +21,7 @@ COLUMNS = 34
 _KIND, _CONNECTIVE, _SENSES, _RANGES = 0, 7, (8, 9, 11, 12), (14, 20)
 
 
-def read_pdtb3(
-    path: Path, nlp: Language, notes: Counter[str], split: str | None = None
-) -> Iterator[Doc]:
+def read_pdtb3(path: Path, nlp: Language, notes: Notes, split: str | None = None) -> Iterator[Doc]:
     """The folder that holds `gold/` and `raw/`, or a file or folder in `gold/`."""
     gold = find_gold(path)
     if gold is None:

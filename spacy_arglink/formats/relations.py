@@ -12,9 +12,9 @@ from spacy.tokens import Doc, Span
 from ..annotations import KINDS, KINDS_WITH_SENSE, DiscourseRelation
 from .characters import Range
 from .jsonl_reader import set_source
+from .notes import Notes
 
 CLASSES = ("Comparison", "Contingency", "Expansion", "Temporal")
-DROPPED = "relations dropped"
 MASKED = "documents skipped (distributed without text)"
 
 _KINDS = {kind.lower(): kind for kind in KINDS} | {"altlexc": "AltLex"}
@@ -24,13 +24,17 @@ _MISSPELT = {"cmparison.concession": "Comparison.Concession"}
 class Unreadable(ValueError):
     """A well-formed record that makes no relation. Its message is a key of the notes."""
 
+    @property
+    def note(self) -> str:
+        return f"relations dropped: {str(self).removesuffix('.')}"
+
 
 @contextmanager
-def counting_unreadable(notes: Counter[str]) -> Iterator[None]:
+def counting_unreadable(notes: Notes) -> Iterator[None]:
     try:
         yield
     except Unreadable as error:
-        notes[f"{DROPPED}: {str(error).removesuffix('.')}"] += 1
+        notes.drop(error.note)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,8 +53,8 @@ class Record:
 
     def relation(self, arg1: Sequence[Span], arg2: Sequence[Span]) -> DiscourseRelation:
         return DiscourseRelation(
-            arg1=_cover(arg1),
-            arg2=_cover(arg2),
+            arg1=cover(arg1),
+            arg2=cover(arg2),
             arg1_parts=arg1 if len(arg1) > 1 else None,
             arg2_parts=arg2 if len(arg2) > 1 else None,
             kind=self.kind,
@@ -106,5 +110,5 @@ def named(doc: Doc, name: str) -> Doc:
     return set_source(doc, name, {})
 
 
-def _cover(parts: Sequence[Span]) -> Span:
+def cover(parts: Sequence[Span]) -> Span:
     return parts[0].doc[min(part.start for part in parts) : max(part.end for part in parts)]

@@ -17,7 +17,7 @@ from .characters import tokenize
 from .delimited import Names, read_table
 from .jsonl_reader import set_source
 from .notes import Notes
-from .relations import CLASSES, DROPPED, Unreadable, read_labels
+from .relations import CLASSES, Unreadable, read_labels
 
 _STEMS = ("arg", "argument", "sentence", "sent", "text", "unit", "s")
 COLUMNS: Sequence[Names] = (
@@ -52,7 +52,7 @@ def read_pairs(path: Path, columns: Sequence[str], nlp: Language, notes: Notes) 
             # A kind in place of a label is no disagreement unless the row states another.
             kind, senses = read_labels(kind or "Implicit", [label], notes if kind else Notes())
         except Unreadable as error:
-            notes.add(f"{DROPPED}: {str(error).removesuffix('.')}", row.place)
+            notes.drop(error.note, row.place)
             continue
         if senses and (kind not in KINDS_WITH_SENSE or not label.strip(".")):
             notes.add("labels left out: they are no sense, or the kind has none", row.place)
@@ -75,7 +75,7 @@ def read_pairs(path: Path, columns: Sequence[str], nlp: Language, notes: Notes) 
         ]
         meta = {
             header: cell
-            for i, (header, cell) in enumerate(zip(table.names(), cells, strict=True))
+            for i, (header, cell) in enumerate(zip(table.names, cells, strict=True))
             if cell and i not in (*needed, *optional)
         }
         yield set_source(doc, name or None, meta)

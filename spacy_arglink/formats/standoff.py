@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from spacy.tokens import Doc, Span
 
 from ..files import read_text
 from .characters import Range, is_inside_word, tokenize, trim
+from .notes import Notes
 from .relations import Record, Unreadable, counting_unreadable, named
 
 
@@ -25,7 +25,7 @@ def read_ranges(field: str) -> list[Range]:
     return ranges
 
 
-def read_raw(path: Path, records: Sequence[Record], notes: Counter[str]) -> str:
+def read_raw(path: Path, records: Sequence[Record], notes: Notes) -> str:
     """The text that the records' offsets count."""
     text = read_text(path)
     # A copy on Windows may have gained a character a line since it was annotated.
@@ -37,7 +37,7 @@ def read_raw(path: Path, records: Sequence[Record], notes: Counter[str]) -> str:
 
 
 def read_standoff(
-    name: str, text: str | None, records: Sequence[Record], nlp: Language, notes: Counter[str]
+    name: str, text: str | None, records: Sequence[Record], nlp: Language, notes: Notes
 ) -> Iterator[Doc]:
     """The text's Doc, and one of its own for each quoted relation that the text cannot hold."""
     held, apart = [], []
@@ -56,7 +56,7 @@ def read_standoff(
             yield doc
 
 
-def from_quotes(record: Record, nlp: Language, notes: Counter[str]) -> Doc:
+def from_quotes(record: Record, nlp: Language, notes: Notes) -> Doc:
     """A Doc of the arguments' parts alone, in the order of the text that they come from."""
     pieces: list[tuple[int, int, str]] = []
     for number, (ranges, quote) in enumerate(
@@ -100,9 +100,7 @@ def _fits(record: Record, text: str) -> bool:
     return not any(is_inside_word(text, i) for i in edges)
 
 
-def _annotate(
-    name: str, text: str, records: Sequence[Record], nlp: Language, notes: Counter[str]
-) -> Doc:
+def _annotate(name: str, text: str, records: Sequence[Record], nlp: Language, notes: Notes) -> Doc:
     located = []
     for record in records:
         with counting_unreadable(notes):

@@ -1,11 +1,10 @@
-from collections import Counter
-
 import pytest
 
 from spacy_arglink import ArglinkError, to_dict
 from spacy_arglink.formats.catalogue import detect_format
 from spacy_arglink.formats.conll16 import read_conll16
 from spacy_arglink.formats.disrpt import read_disrpt
+from spacy_arglink.formats.notes import Notes
 from spacy_arglink.formats.pdtb2 import read_pdtb2
 from spacy_arglink.formats.pdtb3 import read_pdtb3
 
@@ -23,7 +22,7 @@ FORMATS = {
 @pytest.fixture
 def read(blank):
     def read(name, path, *split):
-        notes = Counter()
+        notes = Notes()
         return list(FORMATS[name][1](path, blank, notes, *split)), notes
 
     return read
