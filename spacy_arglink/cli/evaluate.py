@@ -12,6 +12,7 @@ from ..files import replacing
 from ..formats.jsonl import source_of, to_dict, to_line
 from ..formats.rams_predictions import by_doc_key, to_prediction
 from ..render.errors import render_errors
+from .gpu import GpuId
 from .tables import Level, pipeline_tables
 
 
@@ -50,6 +51,7 @@ def evaluate(
     ] = None,
     level: Level = 2,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
+    gpu_id: GpuId = -1,
 ) -> None:
     """Score a pipeline on annotated documents."""
     from ..pretrained.loader import load_model

@@ -8,9 +8,9 @@ from typing import Any
 import numpy
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
 
 from ..words import Indices
+from .attention import Attend, within_windows
 from .network import Encoder
 
 MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")
@@ -38,8 +38,9 @@ class BertEncoder(Encoder):
 
     def run(self, windows: Sequence[Indices]) -> Tensor:
         states = torch.cat(self.frozen_states(windows))
+        attend = within_windows([len(ids) for ids in windows], states.device)
         for layer in self.upper_layers():
-            states = _run_layer(layer, states, [len(ids) for ids in windows])
+            states = _run_layer(layer, states, attend)
         return states
 
     def run_frozen(self, windows: Sequence[Indices], added: Tensor | None = None) -> list[Tensor]:
@@ -50,23 +51,18 @@ class BertEncoder(Encoder):
         ids = torch.as_tensor(numpy.concatenate(windows), device=self.transformer.device)
         pieces = embed.word_embeddings(ids) + (0 if added is None else added)
         states = torch.cat([embed(inputs_embeds=part[None])[0] for part in pieces.split(lengths)])
+        attend = within_windows(lengths, states.device)
         for layer in self.transformer.encoder.layer[: self.frozen_layers]:
-            states = _run_layer(layer.eval(), states, lengths)
+            states = _run_layer(layer.eval(), states, attend)
         return list(states.split(lengths))
 
 
-def _run_layer(layer: Any, states: Tensor, lengths: list[int]) -> Tensor:
-    """One BERT layer over (pieces, width) states that hold windows of the given lengths."""
+def _run_layer(layer: Any, states: Tensor, attend: Attend) -> Tensor:
+    """One BERT layer over (pieces, width) states."""
     attention = layer.attention.self
     queries, keys, values = (
-        projection(states).unflatten(-1, (attention.num_attention_heads, -1)).split(lengths)
+        projection(states).unflatten(-1, (attention.num_attention_heads, -1))
         for projection in (attention.query, attention.key, attention.value)
     )
-    mixed = [
-        scaled_dot_product_attention(*(part.transpose(0, 1)[None] for part in window))[0]
-        .transpose(0, 1)
-        .flatten(1)
-        for window in zip(queries, keys, values, strict=True)
-    ]
-    states = layer.attention.output(torch.cat(mixed), states)
+    states = layer.attention.output(attend(queries, keys, values), states)
     return layer.output(layer.intermediate(states), states)

@@ -10,9 +10,11 @@ import numpy
 import torch
 from torch import Tensor, nn
 
+from ..devices import batch_budget
 from ..words import Indices
 from .adapters import add_adapters, merge_adapters
 from .cache import FrozenCache
+from .precision import mixed_precision
 from .windows import Window, Windower
 
 #: Wordpieces in one pass, however long the document is.
@@ -87,8 +89,8 @@ class Encoder(nn.Module):
         # The extra last row collects the special tokens.
         totals = torch.zeros(n_tokens + 1, self.width, device=device)
         counts = torch.zeros(n_tokens + 1, device=device)
-        for group in in_groups(windows, lambda window: len(window.ids)):
-            with torch.autocast("cpu", dtype=torch.bfloat16, enabled=bf16):
+        for group in in_groups(windows, lambda window: len(window.ids), device):
+            with mixed_precision(device, bf16):
                 states = self._encode([window.ids for window in group])
             rows = numpy.concatenate([window.tokens for window in group]) % (n_tokens + 1)
             index = torch.as_tensor(rows, device=device)
@@ -105,14 +107,16 @@ class Encoder(nn.Module):
         return torch.cat([self.memo[ids.tobytes()] for ids in windows])
 
 
-def in_groups(windows: Sequence[T], length: Callable[[T], int]) -> list[list[T]]:
+def in_groups(
+    windows: Sequence[T], length: Callable[[T], int], device: torch.device
+) -> list[list[T]]:
     """Runs of windows that fit into one pass."""
     groups: list[list[T]] = []
     room = 0
     for window in windows:
         if length(window) > room:
             groups.append([])
-            room = MAX_PIECES
+            room = batch_budget(MAX_PIECES, device)
         groups[-1].append(window)
         room -= length(window)
     return groups

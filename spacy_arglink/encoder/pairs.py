@@ -15,6 +15,7 @@ from ..errors import ArglinkError
 from ..words import Extent, Indices
 from .bert import MODEL_TYPES, BertEncoder
 from .network import Encoder, in_groups
+from .precision import mixed_precision
 from .windows import Windower
 
 WordPair = tuple[Sequence[str], Sequence[str]]
@@ -57,10 +58,10 @@ def encode_pairs(
     if not isinstance(encoder, BertEncoder):
         raise ArglinkError(f"A pair encoder must be one of {', '.join(MODEL_TYPES)}.")
     states: list[Tensor] = []
-    start = 0
-    for group in in_groups(layout.windows, len):
+    start, device = 0, encoder.transformer.device
+    for group in in_groups(layout.windows, len, device):
         end = start + sum(map(len, group))
-        with torch.autocast("cpu", dtype=torch.bfloat16, enabled=bf16):
+        with mixed_precision(device, bf16):
             if segments is None:
                 states += encoder.frozen_states(group)
             else:

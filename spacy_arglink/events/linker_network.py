@@ -9,6 +9,7 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from ..devices import batch_budget
 from ..heads.network import Network, in_batches, pad_rows, projection
 from ..words import Extent
 from .event_context import EventContext
@@ -95,7 +96,8 @@ class LinkerNetwork(Network):
     def forward(self, vectors: Tensor, queries: Sequence[Query]) -> list[LinkScores]:
         run = partial(self._link, self.project(vectors))
         budget = _BATCH_WORDS if self.context or self.n_proposals else _BATCH_WORDS_WITHOUT_CONTEXT
-        return in_batches(run, queries, [len(query.sentences) for query in queries], budget)
+        lengths = [len(query.sentences) for query in queries]
+        return in_batches(run, queries, lengths, batch_budget(budget, vectors.device))
 
     def _link(self, words: Tensor, queries: list[Query]) -> list[LinkScores]:
         device, types = words.device, [query.type for query in queries]

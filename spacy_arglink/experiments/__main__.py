@@ -8,6 +8,7 @@ import typer
 from spacy.cli._util import parse_config_overrides, show_validation_error
 
 from ..cli.failures import run_app
+from ..cli.gpu import GpuId
 from .tables import run_tables
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
@@ -22,6 +23,7 @@ def main(
     corpus: Annotated[list[str], typer.Option(help="NAME=FOLDER. Repeat it for several.")],
     seeds: Annotated[int, typer.Option(help="Average over this many runs.")] = 1,
     rows: Annotated[str, typer.Option(help="Only these models, separated by commas.")] = "",
+    gpu_id: GpuId = -1,
 ) -> None:
     """Train and score what TABLES need. It takes config overrides as `spacy train` does."""
     named = (entry.partition("=") for entry in corpus)

@@ -9,6 +9,7 @@ from spacy import util
 from spacy.cli._util import parse_config_overrides, show_validation_error
 
 from ..cli.failures import run_app
+from ..cli.gpu import GpuId
 from . import assets, run
 from .convert import convert
 from .export import export
@@ -33,7 +34,7 @@ def fetch_step(folder: Path, rams_url: str, gum_url: str, local: str = "", only:
 
 
 @app.command("train", context_settings=_OVERRIDES)
-def train_step(context: typer.Context, config: Path, output: Path) -> None:
+def train_step(context: typer.Context, config: Path, output: Path, gpu_id: GpuId = -1) -> None:
     """Train CONFIG, or resume the run in OUTPUT. It takes overrides as `spacy train` does."""
     with show_validation_error(config, hint_fill=False):
         run.train(_load(config, context), output)

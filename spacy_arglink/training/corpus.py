@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..annotations.groups import read_group
+from ..annotations.groups import mark_partial, read_group, set_candidates
 from ..errors import ArglinkError
 from ..events.nesting import merged
 from ..formats.docbin import read_docs
@@ -48,8 +48,7 @@ def make_example(reference: Doc, given: str) -> Example:
         spans = [argument.span for event in events or () for argument in event.arguments]
         if "candidates" in reference.spans:
             spans = read_group(reference, "candidates")
-        # Sorted, unlabelled and once each: their order and repeats would hint at the roles.
-        doc.spans["candidates"] = [doc[s:e] for s, e in sorted({(s.start, s.end) for s in spans})]
+        set_candidates(doc, spans)
     return Example(doc, reference)
 
 
@@ -83,8 +82,7 @@ class Corpus:
             raise ArglinkError("A corpus has no path. Set it in the config's [paths].")
         docs = read_gold(self.path, nlp)
         if self.triggers_partial:
-            for doc in docs:
-                doc._.triggers_partial = doc._.events is not None
+            mark_partial(docs)
         # The same passages on every run, or the cache of frozen layers would never be hit.
         rng = random.Random(0)
         if 0 < self.limit < len(docs):

@@ -1,0 +1,19 @@
+"""The `--gpu-id` option of the commands that run a model."""
+
+from typing import Annotated
+
+import typer
+
+
+def _activate(gpu_id: int) -> int:
+    if gpu_id >= 0:
+        from ..devices import use_gpu
+
+        use_gpu(gpu_id)
+    return gpu_id
+
+
+#: It takes effect when it is parsed, before the command builds a pipeline.
+GpuId = Annotated[
+    int, typer.Option("--gpu-id", callback=_activate, help="The GPU to run on, or -1 for the CPU.")
+]

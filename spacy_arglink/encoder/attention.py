@@ -1,0 +1,46 @@
+"""Self-attention over windows that lie end to end, each attending only to itself."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+import torch
+from torch import Tensor
+from torch.nn.attention import SDPBackend, sdpa_kernel
+from torch.nn.functional import scaled_dot_product_attention
+
+#: Queries, keys and values of (pieces, heads, size) to (pieces, heads * size).
+Attend = Callable[[Tensor, Tensor, Tensor], Tensor]
+
+
+def within_windows(lengths: list[int], device: torch.device) -> Attend:
+    """A CPU pays for padding, and a GPU for each call."""
+    return (one_by_one if device.type == "cpu" else padded)(lengths, device)
+
+
+def one_by_one(lengths: list[int], device: torch.device) -> Attend:
+    return partial(_one_by_one, lengths)
+
+
+def padded(lengths: list[int], device: torch.device) -> Attend:
+    real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+    return partial(_padded, real.to(device), real.flatten().nonzero()[:, 0].to(device))
+
+
+def _one_by_one(lengths: list[int], *parts: Tensor) -> Tensor:
+    mixed = [
+        scaled_dot_product_attention(*(part.transpose(0, 1)[None] for part in window))[0]
+        for window in zip(*(part.split(lengths) for part in parts), strict=True)
+    ]
+    return torch.cat([window.transpose(0, 1).flatten(1) for window in mixed])
+
+
+def _padded(real: Tensor, places: Tensor, *parts: Tensor) -> Tensor:
+    stacked = torch.stack(parts, dim=1)
+    spread = stacked.new_zeros(real.numel(), *stacked.shape[1:]).index_copy(0, places, stacked)
+    queries, keys, values = spread.unflatten(0, real.shape).permute(2, 0, 3, 1, 4)
+    # cuDNN's kernel, which PyTorch prefers on new GPUs, is compiled anew for each shape.
+    with sdpa_kernel([SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
+        mixed = scaled_dot_product_attention(queries, keys, values, real[:, None, None])
+    return mixed.transpose(1, 2).flatten(2).flatten(0, 1).index_select(0, places)
