@@ -68,7 +68,7 @@ commands:
     script:
       - >-
         python -m spacy_arglink.training convert "${vars.assets}" "${vars.work}/corpus"
-        --corrections data/rams-corrections.jsonl
+        --corrections data/rams-corrections.jsonl --triggers data/gum-triggers.jsonl
 
   - name: fit
     help: Train the encoder's adapters and the three heads together, or resume that run
@@ -78,6 +78,7 @@ commands:
         --paths.encoder "${vars.encoder}"
         --paths.events_train "${vars.work}/corpus/rams-train.spacy"
         --paths.events_extra data/plain-news-train.jsonl
+        --paths.events_genres data/genres-train.jsonl
         --paths.events_dev "${vars.work}/corpus/rams-dev.spacy"
         --paths.discourse_train "${vars.work}/corpus/gum-train.spacy"
         --paths.discourse_dev "${vars.work}/corpus/gum-dev.spacy"
@@ -86,10 +87,11 @@ commands:
         ${vars.overrides}
 
   - name: export
-    help: Write the best weights to vars.export, and a self-contained pipeline beside the run
+    help: Calibrate the best weights on dev, and write them to vars.export and as a pipeline
     script:
       - >-
         python -m spacy_arglink.training export "${vars.config}" "${vars.work}/run" "${vars.export}"
+        --dev "${vars.work}/corpus/rams-dev.spacy" --dev "${vars.work}/corpus/gum-dev.spacy"
         --pipeline "${vars.work}/pipeline" --paths.encoder "${vars.encoder}" ${vars.overrides}
 
   - name: evaluate
@@ -229,7 +231,7 @@ commands:
     script:
       - >-
         python -m spacy_arglink.training export "${vars.config}" "${vars.smoke}/run"
-        "${vars.smoke}/export" --pipeline "${vars.smoke}/pipeline"
+        "${vars.smoke}/export" --dev "${vars.smoke}/corpus/rams-dev.spacy" --pipeline "${vars.smoke}/pipeline"
         --paths.encoder "${vars.smoke}/encoder" ${vars.smoke_overrides}
 
   - name: smoke-evaluate

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 
 import numpy
 from spacy.attrs import SENT_START
@@ -12,6 +13,7 @@ from spacy.tokens import Doc, Token
 _TERMINALS = frozenset(Sentencizer.default_punct_chars)
 _BLANK_LINE = re.compile(r"\n\s*\n|\r\s*\r|\u2029")
 _INITIALISM = re.compile(r"(?:[^\W\d]\.){2,}")
+_LIST_MARKER = re.compile(r"(?:^|(?<=[\n\r]))[ \t]*([-–*+•◦▪‣·]|\d{1,2}[.)])(?=[ \t]+\S)")
 _STRAIGHT_QUOTES = ('"', "'")
 # Abbreviations that spaCy's tokenizer parts from their full stop.
 _TITLES = re.compile(r"Amb|Atty|Brig|Capt|Cmdr|Col|Cpl|Det|Fr|Hon|Insp|Lt|Maj|Pvt|Sgt|Spc|Supt")
@@ -44,13 +46,17 @@ def _split(doc: Doc) -> list[int]:
     previous: Token | None = None
     terminal = ""  # the mark that ends the current sentence, once it has been seen
     blank_line = in_quote = False
+    markers, marker_end = _list_markers(doc.text), 0
     for token in doc:
         if token.is_space:
             blank_line = blank_line or bool(_BLANK_LINE.search(token.text))
             continue
-        is_terminal = set(token.text) <= _TERMINALS and not _abbreviates(token)
+        marker_end = markers.get(token.idx, marker_end)
+        is_terminal = (
+            set(token.text) <= _TERMINALS and token.idx >= marker_end and not _abbreviates(token)
+        )
         if previous is not None:
-            if blank_line:
+            if blank_line or token.idx in markers:
                 opens, in_quote = True, False
             elif terminal:
                 # '"Why?" she asked' and 'well ... maybe' go on.
@@ -78,6 +84,18 @@ def _split(doc: Doc) -> list[int]:
             in_quote = not in_quote
         previous, blank_line = token, False
     return starts
+
+
+def _list_markers(text: str) -> dict[int, int]:
+    """The offsets of the bullets and numbers that open the items of a list.
+
+    It takes two in a paragraph, since a hard wrap can bring one dash to the start of a line.
+    """
+    breaks = [match.end() for match in _BLANK_LINE.finditer(text)]
+    paragraphs: dict[int, list[tuple[int, int]]] = {}
+    for match in _LIST_MARKER.finditer(text):
+        paragraphs.setdefault(bisect_right(breaks, match.start(1)), []).append(match.span(1))
+    return dict(marker for found in paragraphs.values() if len(found) > 1 for marker in found)
 
 
 def _abbreviates(token: Token) -> bool:

@@ -8,6 +8,9 @@ from collections.abc import Iterable
 import srsly
 from spacy.tokens import Doc, Span
 
+#: The span group of gold that marks all its triggers, but no types and no arguments.
+UNTYPED_TRIGGERS = "untyped_triggers"
+
 # A span in `SpanGroup.to_bytes`: id, kb_id, label, start, end, start_char, end_char.
 _STORED_SPAN = struct.Struct(">QQQllll")
 

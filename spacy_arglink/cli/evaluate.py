@@ -18,6 +18,7 @@ from .tables import Level, pipeline_tables
 
 class Given(StrEnum):
     nothing = "nothing"
+    untyped = "untyped"
     triggers = "triggers"
     spans = "spans"
 
@@ -34,7 +35,8 @@ def evaluate(
         list[Given] | None,
         typer.Option(
             help="What the pipeline gets besides the tokens: nothing (the default); triggers, "
-            "sentences and discourse pairs; or the argument spans too. Repeat it for several."
+            "sentences and discourse pairs; or the argument spans too. With untyped, it gets the "
+            "triggers without their types, and only those are scored. Repeat it for several."
         ),
     ] = None,
     join: Annotated[
@@ -49,6 +51,9 @@ def evaluate(
     errors: Annotated[
         Path | None, typer.Option(help="Write an HTML page of the errors, gold beside predicted.")
     ] = None,
+    intervals: Annotated[
+        bool, typer.Option("--intervals", help="Add 95% bootstrap intervals of the main scores.")
+    ] = False,
     level: Level = 2,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
     gpu_id: GpuId = -1,
@@ -57,6 +62,7 @@ def evaluate(
     from ..pretrained.loader import load_model
     from ..training import evaluation, passages
     from ..training.corpus import read_gold
+    from ..training.intervals import intervals as score_intervals
 
     settings = list(dict.fromkeys(str(setting) for setting in given or [Given.nothing]))
     for option, path in (("--predictions", predictions), ("--errors", errors)):
@@ -78,7 +84,9 @@ def evaluate(
     if join > 1:
         gold = list(passages.join(gold, lambda: join))
     examples = evaluation.predict(nlp, gold, settings)
-    scores = {setting: evaluation.score(nlp, examples[setting]) for setting in settings}
+    scores = {setting: evaluation.score(nlp, examples[setting], setting) for setting in settings}
+    for setting, figures in scores.items() if intervals else ():
+        figures["intervals"] = score_intervals(examples[setting], figures)
     if predictions is not None:
         with replacing(predictions) as scratch, scratch.open("w", encoding="utf-8") as file:
             for example in examples[settings[0]]:

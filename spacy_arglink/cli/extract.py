@@ -18,6 +18,7 @@ from ..files import replacing, visible_files
 from ..formats.inputs import BY_ENDING, InputReader, Item
 from ..formats.outputs import WRITERS, write_jsonl
 from .failures import report
+from .gpu import GpuId
 
 #: Endings that promise a format which we do not write.
 _OTHER_OUTPUTS = (".xlsx", ".xls", ".parquet", ".xml", ".pdf")
@@ -71,6 +72,7 @@ def extract(
     no_discourse: Annotated[
         bool, typer.Option("--no-discourse", help="Leave out discourse relations.")
     ] = False,
+    gpu_id: GpuId = -1,
 ) -> None:
     """Find events and discourse relations."""
     from ..pretrained.loader import load_model

@@ -28,6 +28,12 @@ _BREAKDOWNS = {
     "e2e_link_per_distance": "Sentence distance, found triggers",
     "e2e_link_per_role": "Role, found triggers",
 }
+_CALIBRATED = {
+    "link_ece": "Links",
+    "e2e_link_ece": "Links at found triggers",
+    "kind_ece": "Kinds",
+    "sense_ece": "Senses",
+}
 _RELATION_COLUMNS = {
     "coverage": "Pair found",
     "kind_acc": "Kind",
@@ -48,6 +54,16 @@ def pipeline_tables(scores: Scores, level: int) -> str:
     text = _table(["", "P", "R", "F1"], rows)
     if "events_per_100_words" in scores:
         text += f"Events per 100 words: {scores['events_per_100_words']:.2f}\n"
+    if "type_acc_1" in scores:
+        row = ["At gold triggers", *(_percent(scores[f"type_acc_{n}"]) for n in (1, 2, 3))]
+        text += _table(["Types", "Level 1", "Level 2", "Level 3"], [row])
+    errors = [[t, f"{scores[k]:.3f}"] for k, t in _CALIBRATED.items() if scores.get(k) is not None]
+    text += _table(["Scores of", "Calibration error"], errors)
+    rows = [
+        [key, _percent(scores[key]), *map(_percent, ends)]
+        for key, ends in scores.get("intervals", {}).items()
+    ]
+    text += _table(["95% interval", "Score", "From", "To"], rows)
     for key, title in _BREAKDOWNS.items():
         text += _by_class(title, scores.get(key))
     per_kind = scores.get("relations_per_kind", {})

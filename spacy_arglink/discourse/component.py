@@ -17,7 +17,7 @@ from ..annotations.groups import read_group
 from ..encoder.model import use_cache
 from ..errors import ArglinkError
 from ..heads.pair_model import encodes_pairs
-from ..heads.pipe import Head, Scorer, references
+from ..heads.pipe import CALIBRATION, Head, Scorer, references
 from ..words import Words, describe
 from .loss import RelationTarget, flat_loss, hierarchical_loss, sense_weight
 from .network import Pair, RelationScores
@@ -99,11 +99,12 @@ class DiscourseRel(Head):
     def decode(
         self, words: Words, items: list[Pair], results: list[RelationScores]
     ) -> list[DiscourseRelation]:
-        relations = []
+        relations, scales = [], self.learnt.get(CALIBRATION, {})
         for (arg1, arg2), scores in zip(self._pairs(words), results, strict=True):
             kinds = _distribution(self.kinds, scores.kinds)
-            senses = _distribution(self.labels, scores.senses)
             kind = max(kinds, key=kinds.__getitem__)
+            scale = scales.get(kind, scales.get("senses", 1.0))
+            senses = _distribution(self.labels, scores.senses * scale)
             best = max(senses, key=senses.__getitem__) if self.flat_senses else best_sense(senses)
             sense = best if kind in KINDS_WITH_SENSE else None
             relations.append(

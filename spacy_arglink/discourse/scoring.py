@@ -9,6 +9,7 @@ from spacy.training import Example
 
 from ..annotations import KINDS, DiscourseRelation, sense_at
 from ..annotations.storage import Offsets, offsets
+from ..reliability import calibration_error
 from .metrics import label_scores
 from .senses import LEVELS, agreeing, best_sense
 
@@ -20,7 +21,7 @@ def score_relations(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
 
     The sense is chosen as `rel.sense` is, also where the predicted kind has none.
     """
-    matches = _matches(examples)
+    matches = match_relations(examples)
     if not matches:
         return {}
     per_kind = {
@@ -33,7 +34,10 @@ def score_relations(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         "pair_coverage": overall["coverage"],
         "kind_acc": overall["kind_acc"],
         **{f"sense_acc_{n}": overall[f"sense_acc_{n}"] for n in LEVELS},
+        "kind_ece": overall["kind_ece"],
+        "sense_ece": overall["sense_ece"],
         "implicit_acc_2": per_kind.get("Implicit", {}).get("sense_acc_2"),
+        "implicit_macro_f_1": per_kind.get("Implicit", {}).get("sense_macro_f_1"),
         "relations_per_kind": per_kind,
     }
 
@@ -47,7 +51,7 @@ def score_labels(
     examples: Iterable[Example], *, positive: str | None = None, **_: Any
 ) -> dict[str, Any]:
     """Scores for a flat set of labels: `rel.sense` is right if it equals a gold sense."""
-    matches = [(gold, ours) for gold, ours in _matches(examples) if gold.accepted_senses]
+    matches = [(gold, ours) for gold, ours in match_relations(examples) if gold.accepted_senses]
     if not matches:
         return {}
     scores = label_scores(
@@ -70,7 +74,7 @@ def create_label_scorer(positive: str | None = None) -> Callable[..., dict[str, 
     return partial(score_labels, positive=positive)
 
 
-def _matches(examples: Iterable[Example]) -> list[Match]:
+def match_relations(examples: Iterable[Example]) -> list[Match]:
     matches: list[Match] = []
     for example in examples:
         predicted = {_pair(r): r for r in example.predicted._.discourse_relations or ()}
@@ -89,8 +93,15 @@ def _figures(matches: list[Match]) -> dict[str, Any]:
         "coverage": fmean(ours is not None for _, ours in matches),
         "kind_acc": fmean(ours is not None and ours.kind == gold.kind for gold, ours in matches),
     }
+    made = [(gold, ours) for gold, ours in matches if ours is not None]
+    figures["kind_ece"] = calibration_error((b.kind_score, b.kind == a.kind) for a, b in made)
+    figures["sense_ece"] = calibration_error(
+        (ours.score, agreeing([ours.sense], gold.accepted_senses, LEVELS[-1])[0])
+        for gold, ours in made
+        if gold.accepted_senses and ours.sense
+    )
     for level in LEVELS:
-        labels = [_labels(gold, ours, level) for gold, ours in matches if gold.accepted_senses]
+        labels = [labels_at(gold, ours, level) for gold, ours in matches if gold.accepted_senses]
         scores = label_scores([[a] for a, _ in labels], [b or None for _, b in labels])
         figures[f"sense_acc_{level}"] = scores["accuracy"] if labels else None
         figures[f"sense_macro_f_{level}"] = scores["macro_f1"] if labels else None
@@ -99,7 +110,9 @@ def _figures(matches: list[Match]) -> dict[str, Any]:
     return figures
 
 
-def _labels(gold: DiscourseRelation, ours: DiscourseRelation | None, level: int) -> tuple[str, str]:
+def labels_at(
+    gold: DiscourseRelation, ours: DiscourseRelation | None, level: int
+) -> tuple[str, str]:
     """The gold and the predicted label. Of several gold senses, the one that was predicted."""
     guess = ""
     if ours is not None:

@@ -32,7 +32,7 @@ from .windows import Window
 
 Embedder = Model[list[Doc], list[Floats2d]]
 
-_loaded: WeakValueDictionary[bytes, Encoder] = WeakValueDictionary()
+_loaded: WeakValueDictionary[tuple[bytes, str], Encoder] = WeakValueDictionary()
 
 
 def create_encoder(
@@ -158,9 +158,9 @@ def _deserialize(
 
 
 def _deserialize_shared(_: Any, data: bytes, device: torch.device) -> Encoder | None:
-    digest = hashlib.sha256(data).digest()
-    encoder = _loaded.get(digest) or _deserialize(None, None, data, device)
+    key = hashlib.sha256(data).digest(), str(device)
+    encoder = _loaded.get(key) or _deserialize(None, None, data, device)
     if encoder is not None:
         encoder.shared = True
-        _loaded[digest] = encoder
+        _loaded[key] = encoder
     return encoder

@@ -42,7 +42,9 @@ class Windower:
     def __call__(self, words: Words) -> list[Window]:
         if not len(words):
             return []
-        pieces = self.pieces(words.texts)
+        pieces = self.pieces(
+            [t for s in words.sentences() for t in _in_usual_case(words.texts[slice(*s)])]
+        )
         lengths = [len(word) for word in pieces]
         ids = numpy.concatenate(pieces)
         tokens = numpy.repeat(words.tokens, lengths)
@@ -75,6 +77,13 @@ class Windower:
             for text in set(spaced)
         }
         return [known[text] for text in spaced]
+
+
+def _in_usual_case(sentence: list[str]) -> list[str]:
+    """A sentence in capitals would fall into wordpieces that the encoder hardly knows."""
+    if not " ".join(sentence).isupper() or sum(w.isalpha() and len(w) > 1 for w in sentence) < 2:
+        return sentence
+    return [sentence[0].capitalize(), *(word.lower() for word in sentence[1:])]
 
 
 def cut(length: int, room: int, boundaries: Sequence[Indices]) -> list[tuple[int, int]]:

@@ -15,7 +15,7 @@ from ..annotations import Argument, Event
 from ..annotations.groups import read_group
 from ..errors import ArglinkError
 from ..heads.model import get_network
-from ..heads.pipe import Head, Scorer, check_threshold, references
+from ..heads.pipe import CALIBRATION, Head, Scorer, check_threshold, references
 from ..words import Extent, Words, describe
 from .decoding import Link, choose_links, likeliest_roles
 from .linker_loss import GoldLinks, link_loss
@@ -144,7 +144,7 @@ class ArgLinker(Head):
         for i, (query, result) in enumerate(zip(items, results, strict=True)):
             event_type, multiplicities = types[query.type]
             roles, (scored,) = list(multiplicities), result.sets
-            links = self._links(scored, query.first_word, list(multiplicities.values()))
+            links = self._links(scored, query, list(multiplicities.values()))
             events.append(
                 Event(
                     trigger=words.span(_shift(query.trigger, query.first_word)),
@@ -198,8 +198,7 @@ class ArgLinker(Head):
         return prepared
 
     def loss(self, results: list[LinkScores], targets: list[GoldLinks]) -> torch.Tensor:
-        pairs = zip(results, targets, strict=True)
-        return torch.stack([link_loss(scores, gold) for scores, gold in pairs]).mean()
+        return link_loss(results, targets)
 
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
         return super().score(examples, triggers_key=self.triggers_key, **options)
@@ -207,14 +206,17 @@ class ArgLinker(Head):
     def _proposes(self) -> bool:
         return bool(get_network(self.model).n_proposals)
 
-    def _links(self, scored: ScoredSet, first_word: int, multiplicities: list[int]) -> list[Link]:
-        spans = [_shift(span, first_word) for span in scored.spans]
+    def _links(
+        self, scored: ScoredSet, query: PlacedQuery, multiplicities: list[int]
+    ) -> list[Link]:
+        spans = [_shift(span, query.first_word) for span in scored.spans]
         if scored.empty is not None:
             scores = torch.cat([scored.logits, scored.empty[:, None]], dim=-1).softmax(-1)
             return likeliest_roles(spans, scores.tolist(), link_all=self.link_all)
+        slope, shift = self.learnt.get(CALIBRATION, {}).get(query.sets[0].source.name, (1.0, 0.0))
         return choose_links(
             spans,
-            scored.logits.sigmoid().tolist(),
+            (scored.logits * slope + shift).sigmoid().tolist(),
             multiplicities,
             threshold=self.threshold,
             second_role_threshold=self.second_role_threshold,

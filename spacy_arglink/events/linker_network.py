@@ -126,14 +126,16 @@ class LinkerNetwork(Network):
         if self.n_proposals:
             log_probs = self.proposer(states, sentences, mask, roles)
             best = log_probs[..., :-1].detach().masked_fill(~role_mask[..., None], MASKED).amax(1)
-            members = [self._members(c, best[i]) for i, c in zip(owners, sets, strict=True)]
+            ranked = self._ranked(best)
+            members = [self._members(c, ranked[i]) for i, c in zip(owners, sets, strict=True)]
+        rows = torch.tensor(owners, device=device)
         logits, empty = self._score_sets(
             members,
             torch.tensor([candidates.source for candidates in sets], device=device),
-            states[owners],
-            trigger[owners],
-            outputs[owners],
-            None if log_probs is None else log_probs.detach()[owners],
+            states[rows],
+            trigger[rows],
+            outputs[rows],
+            None if log_probs is None else log_probs.detach()[rows],
         )
 
         results = []
@@ -161,17 +163,23 @@ class LinkerNetwork(Network):
         in_words = positions - positions.clamp(triggers[..., 0], triggers[..., 1] - 1)
         return self.word_distance(in_words) + self.sentence_distance(sentences)
 
-    def _members(self, candidates: CandidateSet, best: Tensor) -> list[Extent]:
+    def _ranked(self, best: Tensor) -> list[list[int]]:
+        """For each event, its likeliest spans, with spares for those that overlap."""
+        scores, order = best.topk(min(8 * self.n_proposals, best.shape[1]))
+        rows = order.masked_fill(scores <= MASKED / 2, -1).tolist()
+        return [[index for index in row if index >= 0] for row in rows]
+
+    def _members(self, candidates: CandidateSet, ranked: list[int]) -> list[Extent]:
         spans = list(candidates.spans)
         if not candidates.propose:
             return spans
         apart = candidates.source is not Source.PROPOSED
-        scores, order = best.topk(min(self.n_proposals * (8 if apart else 1), len(best)))
-        for index in order[scores > MASKED / 2].tolist():
+        for index in ranked:
+            if len(spans) >= self.n_proposals:
+                break
             start, extra = divmod(index, self.proposer.max_width)
             end = start + extra + 1
-            clashes = apart and any(start < e and s < end for s, e in spans)
-            if len(spans) < self.n_proposals and not clashes:
+            if not (apart and any(start < e and s < end for s, e in spans)):
                 spans.append((start, end))
         return spans
 

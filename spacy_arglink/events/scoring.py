@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from statistics import harmonic_mean
+from statistics import fmean, harmonic_mean
 from typing import Any
 
 from spacy.scorer import PRFScore
@@ -14,8 +14,11 @@ from spacy.training import Example
 
 from ..annotations import Argument, Event
 from ..annotations.storage import offsets
+from ..reliability import calibration_error
 from ..sentences import sentence_starts
 from .provenance import predicted_scores
+
+TYPE_LEVELS = (1, 2, 3)
 
 _TRIGGER_KEYS: dict[str, Callable[[Event], Hashable]] = {
     "trigger_id": lambda event: offsets(event.trigger),
@@ -37,6 +40,24 @@ def score_triggers(
     )
 
 
+def judge_types(example: Example) -> list[list[bool]]:
+    """For each gold event whose trigger was found, whether its type is right at each level."""
+    found: defaultdict[Hashable, list[list[str]]] = defaultdict(list)
+    for event in example.predicted._.events or ():
+        found[offsets(event.trigger)].append(event.type.split("."))
+    return [
+        [any(path[:n] == event.type.split(".")[:n] for path in paths) for n in TYPE_LEVELS]
+        for event in example.reference._.events or ()
+        if (paths := found[offsets(event.trigger)])
+    ]
+
+
+def score_types(examples: Iterable[Example]) -> dict[str, float]:
+    judged = [levels for example in examples for levels in judge_types(example)]
+    by_level = zip(TYPE_LEVELS, zip(*judged, strict=True), strict=False)
+    return {f"type_acc_{level}": fmean(right) for level, right in by_level}
+
+
 def score_found_triggers(examples: Iterable[Example]) -> dict[str, Any]:
     """Take every trigger for a prediction.
 
@@ -46,6 +67,7 @@ def score_found_triggers(examples: Iterable[Example]) -> dict[str, Any]:
     recalled: defaultdict[str, PRFScore] = defaultdict(PRFScore)
     complete: defaultdict[str, PRFScore] = defaultdict(PRFScore)
     words = events = 0
+    examples = list(examples)
     for example in examples:
         gold = example.reference._.events
         if gold is None:
@@ -65,7 +87,7 @@ def score_found_triggers(examples: Iterable[Example]) -> dict[str, Any]:
         p, r = complete[name].precision if name in complete else None, recalled[name].recall
         f = None if p is None else float(harmonic_mean([p, r]))
         scores |= {f"{name}_p": p, f"{name}_r": r, f"{name}_f": f}
-    return {**scores, "events_per_100_words": 100 * events / words}
+    return {**scores, **score_types(examples), "events_per_100_words": 100 * events / words}
 
 
 def score_links(
@@ -79,15 +101,14 @@ def score_links(
     """
     totals: defaultdict[str, PRFScore] = defaultdict(PRFScore)
     tables: dict[str, defaultdict[Any, PRFScore]] = defaultdict(lambda: defaultdict(PRFScore))
+    judged: defaultdict[str, list[tuple[float | None, bool]]] = defaultdict(list)
     for example in examples:
         gold = example.reference._.events
         if gold is None:
             continue
-        predicted = example.predicted._.events or []
-        if example.reference._.triggers_partial:
-            marked = {offsets(event.trigger) for event in gold}
-            predicted = [event for event in predicted if offsets(event.trigger) in marked]
+        predicted = _judgeable(example)
         prefix = "" if predicted_scores(example.predicted, triggers_key) is None else "e2e_"
+        judged[f"{prefix}link_ece"] += judge_links(example)
         for name, key in _LINK_KEYS.items():
             ours, theirs = (
                 Counter(key(event, argument) for event in side for argument in event.arguments)
@@ -106,8 +127,16 @@ def score_links(
                     per_distance[distance] += score
     return {
         **{k: v for name, total in totals.items() for k, v in _figures(name, total).items()},
+        **{name: calibration_error(links) for name, links in judged.items()},
         **{name: _rows(table) for name, table in tables.items()},
     }
+
+
+def judge_links(example: Example) -> list[tuple[float | None, bool]]:
+    """Each predicted link's score, and whether it is right."""
+    key = _LINK_KEYS["link"]
+    gold = {key(event, a) for event in example.reference._.events or () for a in event.arguments}
+    return [(a.score, key(e, a) in gold) for e in _judgeable(example) for a in e.arguments]
 
 
 def create_trigger_scorer() -> Callable[..., dict[str, Any]]:
@@ -118,6 +147,14 @@ def create_trigger_scorer() -> Callable[..., dict[str, Any]]:
 def create_link_scorer() -> Callable[..., dict[str, Any]]:
     """`spacy_arglink.link_scorer.v1`."""
     return score_links
+
+
+def _judgeable(example: Example) -> list[Event]:
+    predicted = example.predicted._.events or []
+    if not example.reference._.triggers_partial:
+        return predicted
+    marked = {offsets(event.trigger) for event in example.reference._.events or ()}
+    return [event for event in predicted if offsets(event.trigger) in marked]
 
 
 def _each_link(

@@ -14,7 +14,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ..annotations import Event
-from ..annotations.groups import read_group
+from ..annotations.groups import UNTYPED_TRIGGERS, read_group
 from ..heads.model import get_network, head_model
 from ..heads.pipe import Head, Scorer, check_threshold, references
 from ..words import Extent, Words, describe
@@ -131,16 +131,19 @@ class EventTrigger(Head):
         self, words: Words, offset: int, reference: Doc
     ) -> list[tuple[Passage, TriggerTarget]]:
         events = reference._.events
-        if events is None or not len(words):
+        if (events is None and UNTYPED_TRIGGERS not in reference.spans) or not len(words):
             return []
         max_width = get_network(self.model).max_width
         marked, weights = torch.zeros(len(words), max_width), torch.ones(len(words), max_width)
         if reference._.triggers_partial:
             weights = torch.tensor(self._unmarked.weigh(words, reference, max_width))
-        ontology, place, types = self.ontology, f"in the gold of {describe(reference)}", []
-        for event in merged(events):
-            start, end = words.extent(event.trigger)
-            types.append(((start, end), ontology.type_id(event.type, place)))
+        ontology, place = self.ontology, f"in the gold of {describe(reference)}"
+        types = [
+            (words.extent(event.trigger), ontology.type_id(event.type, place))
+            for event in merged(events or ())
+        ]
+        untyped = [words.extent(span) for span in read_group(reference, UNTYPED_TRIGGERS)]
+        for start, end in [*(extent for extent, _ in types), *untyped]:
             for extra in range(max_width):  # a span that overlaps a trigger is surely not one
                 weights[max(start - extra, 0) : end, extra] = 1
             if end - start <= max_width:
@@ -148,21 +151,20 @@ class EventTrigger(Head):
         return [(Passage(offset, words.sentence.tolist()), TriggerTarget(marked, weights, types))]
 
     def loss(self, results: list[TriggerScores], targets: list[TriggerTarget]) -> Tensor:
-        terms = []
-        for scores, target in zip(results, targets, strict=True):
-            device, possible = scores.spans.device, scores.spans.isfinite()
-            terms.append(
-                binary_cross_entropy_with_logits(
-                    scores.spans[possible],
-                    target.marked.to(device)[possible],
-                    target.weights.to(device)[possible],
-                    reduction="sum",
-                )
-            )
-            for extent, label in target.types:
-                gold = torch.tensor(label, device=device)
-                terms.append(cross_entropy(scores.types(*extent), gold, label_smoothing=0.05))
-        return torch.stack(terms).sum() / max(sum(len(target.types) for target in targets), 1)
+        logits = torch.cat([scores.spans for scores in results])
+        marked = torch.cat([target.marked for target in targets]).to(logits.device)
+        weights = torch.cat([target.weights for target in targets]).to(logits.device)
+        possible = logits.isfinite()
+        total = binary_cross_entropy_with_logits(
+            logits.where(possible, 0), marked, weights * possible, reduction="sum"
+        )
+        pairs = zip(results, targets, strict=True)
+        typed = [(scores.types(*span), label) for scores, t in pairs for span, label in t.types]
+        if typed:
+            gold = torch.tensor([label for _, label in typed], device=logits.device)
+            types = torch.stack([row for row, _ in typed])
+            total = total + cross_entropy(types, gold, label_smoothing=0.05, reduction="sum")
+        return total / marked.sum().clamp(min=max(len(typed), 1))
 
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
         return super().score(examples, triggers_key=self.triggers_key, **options)

@@ -14,6 +14,7 @@ from ..errors import ArglinkError
 from ..files import read_lines, read_text
 from .characters import Range
 from .pdtb3 import read_record
+from .relations import named
 from .treebank import make_doc, read_sentences
 
 STANDOFF = Path("rst/gdtb/pdtb")
@@ -52,7 +53,7 @@ def read_gum(root: Path, split: str, vocab: Vocab, notes: Counter[str]) -> Itera
             except ValueError as error:
                 raise ArglinkError(f"{place}: {error}") from None
         doc._.discourse_relations = relations
-        yield doc
+        yield named(doc, name)
 
 
 class _RawOffsets:

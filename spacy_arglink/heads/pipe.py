@@ -25,6 +25,9 @@ from .model import HeadInput, build_network, get_network, input_width
 
 Scorer = Callable[..., dict[str, Any]]
 
+#: The key in `Head.cfg` of what `training.calibration` fits.
+CALIBRATION = "calibration"
+
 
 class Head(TrainablePipe):
     """`cfg` holds only what was learnt, since loading overwrites it. Settings are attributes."""
@@ -117,6 +120,8 @@ class Head(TrainablePipe):
                 return losses
             make_trainable(tok2vec)
         set_dropout(self.model, drop)
+        if items:  # it was fitted to the weights as they were
+            self.cfg.pop(CALIBRATION, None)
         results, backprop = self.model.begin_update(_head_input(words, prepared, items))
         loss = self.loss(results, targets) if items else None
         backprop(loss)

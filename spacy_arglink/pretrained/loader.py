@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 import spacy
 from spacy import util
 from spacy.language import Language
-from thinc.api import Config
+from thinc.api import Config, get_torch_default_device
 
 from ..encoder.component import ArglinkTransformer
 from ..encoder.loading import locate
@@ -24,7 +24,7 @@ from .weights import SHIPPED, WEIGHTS_FILE, Weights, shipped_weights
 CONFIG_FILE = "config.cfg"
 TRANSFORMER, CLEANER = "arglink_transformer", "arglink_cleaner"
 
-_shipped_encoders: WeakValueDictionary[str, Encoder] = WeakValueDictionary()
+_shipped_encoders: WeakValueDictionary[tuple[str, str], Encoder] = WeakValueDictionary()
 
 
 def load_shipped(*, config: Mapping[str, Any] | None = None, **options: Any) -> Language:
@@ -107,7 +107,7 @@ def _shipped_config(overrides: Mapping[str, Any]) -> Config:
 def _shipped_encoder() -> Encoder:
     settings = dict(_shipped_config({})["components"][TRANSFORMER]["model"])
     del settings["@architectures"]
-    source = locate(settings["name"])
+    source = locate(settings["name"]), str(get_torch_default_device())
     if (encoder := _shipped_encoders.get(source)) is None:
         encoder = get_encoder(create_encoder(**settings))
         shipped_weights().load_encoder(encoder, TRANSFORMER)

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 import torch
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import load_file, save_file
 from spacy.language import Language
 
 from ..encoder.component import ArglinkTransformer
@@ -44,6 +44,10 @@ def save_weights(nlp: Language, path: Path) -> None:
             about[name] = {"fingerprint": module.fingerprint()}
         else:
             about[name] = {"learnt": cast(Any, component).cfg, "spec": module.spec}
+    _write(tensors, about, path)
+
+
+def _write(tensors: dict[str, torch.Tensor], about: dict[str, Any], path: Path) -> None:
     with replacing(path) as scratch:
         metadata = json.dumps({"version": FORMAT_VERSION, "components": about})
         save_file(tensors, scratch, metadata={"spacy_arglink": metadata})
@@ -62,6 +66,16 @@ class Weights:
             raise ArglinkError(f"{path}: cannot read the trained weights: {error}") from None
         check_version(metadata["version"], str(path))
         self.components: dict[str, Any] = metadata["components"]
+
+    def copy_to(self, path: Path, nlp: Language) -> None:
+        """Write the same tensors, with the tables that the heads of `nlp` have now."""
+        about = {
+            name: {**part, "learnt": cast(Any, nlp.get_pipe(name)).cfg}
+            if "learnt" in part
+            else part
+            for name, part in self.components.items()
+        }
+        _write(load_file(self.path), about, path)
 
     def load_encoder(self, encoder: Encoder, name: str) -> None:
         """Add the trained updates to the public encoder."""

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from spacy import util
@@ -42,11 +42,17 @@ def train_step(context: typer.Context, config: Path, output: Path, gpu_id: GpuId
 
 @app.command("export", context_settings=_OVERRIDES)
 def export_step(
-    context: typer.Context, config: Path, trained: Path, output: Path, pipeline: Path | None = None
+    context: typer.Context,
+    config: Path,
+    trained: Path,
+    output: Path,
+    pipeline: Path | None = None,
+    dev: Annotated[list[Path] | None, typer.Option(help="Gold to calibrate the scores on.")] = None,
+    gpu_id: GpuId = -1,
 ) -> None:
     """Export the best weights of the run in TRAINED to OUTPUT, and a whole pipeline if asked."""
     with show_validation_error(config, hint_fill=False):
-        export(_load(config, context), trained, output, pipeline)
+        export(_load(config, context), trained, output, pipeline, dev or ())
 
 
 def _load(path: Path, context: typer.Context) -> Any:

@@ -13,15 +13,18 @@ from ..files import replacing
 from ..formats.docbin import write_docs
 from ..formats.gum import SPLITS, read_gum
 from ..formats.rams import read_multiplicities, read_rams
-from .corrections import apply_corrections
+from .corrections import add_triggers, apply_corrections
 
 ONTOLOGY = Path("scorer/event_role_multiplicities.txt")
 
 
-def convert(assets: Path, corpus: Path, corrections: Path | None = None) -> None:
+def convert(
+    assets: Path, corpus: Path, corrections: Path | None = None, triggers: Path | None = None
+) -> None:
     """Convert ASSETS/rams and ASSETS/gum to DocBin files in CORPUS.
 
-    CORRECTIONS relabels training events of RAMS, never those of dev or test.
+    CORRECTIONS relabels training events of RAMS, and TRIGGERS marks those of GUM's training
+    documents. Dev and test stay as they are.
     """
     vocab = spacy.blank("en").vocab
     ontology = assets / "rams" / ONTOLOGY
@@ -39,6 +42,8 @@ def convert(assets: Path, corpus: Path, corrections: Path | None = None) -> None
     for split in SPLITS:
         notes = Counter()
         docs = list(read_gum(assets / "gum", split, vocab, notes))
+        if triggers is not None and split == "train":
+            add_triggers(docs, triggers, notes)
         kinds = Counter(relation.kind for doc in docs for relation in doc._.discourse_relations)
         _write(docs, corpus / f"gum-{split}.spacy", kinds + notes)
 

@@ -17,7 +17,7 @@ from ..formats.jsonl import read_jsonl
 from ..sentences import has_sentences
 from . import passages
 
-GIVEN = ("nothing", "triggers", "spans")
+GIVEN = ("nothing", "untyped", "triggers", "spans")
 
 Reader = Callable[[Language], Iterable[Example]]
 
@@ -40,7 +40,8 @@ def make_example(reference: Doc, given: str) -> Example:
 
     # Where there is no gold to score against, an empty group spares the component its work.
     if given != "nothing" or events is None:
-        doc.spans["triggers"] = [copy(event.trigger, event.type) for event in merged(events or ())]
+        triggers = [(e.trigger, "" if given == "untyped" else e.type) for e in merged(events or ())]
+        doc.spans["triggers"] = [copy(*trigger) for trigger in dict.fromkeys(triggers)]
     if given != "nothing" or relations is None:
         doc.spans["discourse_arg1"] = [copy(relation.arg1) for relation in relations or ()]
         doc.spans["discourse_arg2"] = [copy(relation.arg2) for relation in relations or ()]

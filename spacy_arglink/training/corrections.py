@@ -1,4 +1,4 @@
-"""New labels for some RAMS training events, whose released roles contradict each other."""
+"""Our own labels on the public training documents. data/README.md has their layouts."""
 
 from __future__ import annotations
 
@@ -6,16 +6,17 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..annotations import Argument, Event
+from ..annotations.groups import UNTYPED_TRIGGERS
 from ..errors import ArglinkError
 from ..formats.jsonl import source_of
 from ..json_text import read_json_lines
 
 
 def apply_corrections(docs: list[Doc], path: Path, notes: Counter[str]) -> None:
-    """Replace the type and the links of each listed event. data/README.md has the layout."""
+    """Replace the type and the links of each listed RAMS event."""
     by_key = {source_of(doc).get("id"): doc for doc in docs}
     for place, record in read_json_lines(path):
         try:
@@ -30,14 +31,34 @@ def apply_corrections(docs: list[Doc], path: Path, notes: Counter[str]) -> None:
         notes["events relabelled"] += 1
 
 
+def add_triggers(docs: list[Doc], path: Path, notes: Counter[str]) -> None:
+    """Mark the triggers of each listed GUM document."""
+    by_name = {source_of(doc).get("id"): doc for doc in docs}
+    for place, record in read_json_lines(path):
+        try:
+            if (doc := by_name.get(record["document"])) is None:
+                notes["trigger lists unused (this copy lacks their documents)"] += 1
+                continue
+            if record["tokens"] != len(doc):
+                raise ValueError(f"it is for {record['tokens']} tokens, and there are {len(doc)}.")
+            doc.spans[UNTYPED_TRIGGERS] = [_span(doc, *ends) for ends in record["triggers"]]
+        except KeyError as error:
+            raise ArglinkError(f"{place}: the list of triggers has no {error}.") from None
+        except (ValueError, TypeError) as error:
+            raise ArglinkError(f"{place}: not a valid list of triggers: {error}") from None
+        notes["triggers added"] += len(record["triggers"])
+
+
+def _span(doc: Doc, first: int, last: int) -> Span:
+    if not 0 <= first <= last < len(doc):
+        raise ValueError(f"the offsets {first}-{last} lie outside its {len(doc)} tokens.")
+    return doc[first : last + 1]
+
+
 def _corrected(doc: Doc, record: dict[str, Any]) -> list[Event]:
     first, last = record["trigger"]
     events = [e for e in doc._.events if (e.trigger.start, e.trigger.end) != (first, last + 1)]
     if len(events) == len(doc._.events):
         raise ValueError(f"{record['doc_key']} has no trigger at tokens {first}-{last}.")
-    arguments = []
-    for role, start, end in record["links"]:
-        if not 0 <= start <= end < len(doc):
-            raise ValueError(f"the offsets {start}-{end} lie outside its {len(doc)} tokens.")
-        arguments.append(Argument(role=role, span=doc[start : end + 1]))
+    arguments = [Argument(role=role, span=_span(doc, *ends)) for role, *ends in record["links"]]
     return [*events, Event(trigger=doc[first : last + 1], type=record["type"], arguments=arguments)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NoReturn
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -17,6 +17,7 @@ from ..encoder.component import ArglinkTransformer
 from ..encoder.model import get_encoder
 from ..errors import ArglinkError
 from ..events.linker import ArgLinker
+from ..events.scoring import score_types
 from ..events.trigger import EventTrigger
 from ..heads.pipe import Head
 from .corpus import make_example
@@ -27,39 +28,47 @@ _BATCH_DOCS = 16
 def predict(nlp: Language, gold: list[Doc], settings: Sequence[str]) -> dict[str, list[Example]]:
     """For each setting of `given`, the gold beside its prediction. Text is encoded only once."""
     examples: dict[str, list[Example]] = {given: [] for given in settings}
-    # With one trigger a document and only its arguments given, every span has a role.
-    all_linked = all(len(d._.events or ()) <= 1 and "candidates" not in d.spans for d in gold)
+    linkers, link_all = components(nlp, ArgLinker), all_linked(gold)
     with tqdm(total=len(gold), unit="doc", disable=None, leave=False) as bar:
         for batch in minibatch(gold, _BATCH_DOCS):
             with _remembering(nlp):
                 for given, done in examples.items():
                     inputs = [_inputs(nlp, make_example(doc, given).predicted) for doc in batch]
-                    with _linking_all(nlp, given == "spans" and all_linked):
+                    with setting(linkers, link_all=given == "spans" and link_all):
                         done += map(Example, nlp.pipe(inputs), batch)
             bar.update(len(batch))
     return examples
 
 
-def score(nlp: Language, examples: list[Example]) -> dict[str, Any]:
+def all_linked(gold: list[Doc]) -> bool:
+    """With one trigger a document and only its arguments given, every span has a role."""
+    return all(len(doc._.events or ()) <= 1 and "candidates" not in doc.spans for doc in gold)
+
+
+def score(nlp: Language, examples: list[Example], given: str) -> dict[str, Any]:
+    if given == "untyped":  # the linker's scores would pass for those at given types
+        return score_types(examples) or _nothing_to_score(nlp)
     scores: dict[str, Any] = {}
-    for head in _components(nlp, Head):
+    for head in components(nlp, Head):
         scores.update(head.score(examples))
-    if not scores:
-        raise ArglinkError(
-            f"Nothing to score: the data has no gold for the components {nlp.pipe_names}."
-        )
-    return scores
+    return scores or _nothing_to_score(nlp)
 
 
-def _components(nlp: Language, kind: Any) -> list[Any]:
+def _nothing_to_score(nlp: Language) -> NoReturn:
+    raise ArglinkError(
+        f"Nothing to score: the data has no gold for the components {nlp.pipe_names}."
+    )
+
+
+def components(nlp: Language, kind: Any) -> list[Any]:
     return [component for _, component in nlp.pipeline if isinstance(component, kind)]
 
 
 def _inputs(nlp: Language, doc: Doc) -> Doc:
     """Offer the given spans under the keys that this pipeline's components read."""
-    keys = [("triggers", c.triggers_key) for c in _components(nlp, (EventTrigger, ArgLinker))]
-    keys += [("candidates", linker.candidates_key) for linker in _components(nlp, ArgLinker)]
-    for head in _components(nlp, DiscourseRel):
+    keys = [("triggers", c.triggers_key) for c in components(nlp, (EventTrigger, ArgLinker))]
+    keys += [("candidates", linker.candidates_key) for linker in components(nlp, ArgLinker)]
+    for head in components(nlp, DiscourseRel):
         keys += [("discourse_arg1", head.arg1_key), ("discourse_arg2", head.arg2_key)]
     for usual, key in keys:
         if key != usual and usual in doc.spans:
@@ -69,7 +78,7 @@ def _inputs(nlp: Language, doc: Doc) -> Doc:
 
 @contextmanager
 def _remembering(nlp: Language) -> Iterator[None]:
-    encoders = [get_encoder(c.model) for c in _components(nlp, ArglinkTransformer)]
+    encoders = [get_encoder(c.model) for c in components(nlp, ArglinkTransformer)]
     for encoder in encoders:
         encoder.memo = {}
     try:
@@ -80,12 +89,13 @@ def _remembering(nlp: Language) -> Iterator[None]:
 
 
 @contextmanager
-def _linking_all(nlp: Language, link_all: bool) -> Iterator[None]:
-    before = [(linker, linker.link_all) for linker in _components(nlp, ArgLinker)]
-    for linker, _ in before:
-        linker.link_all = link_all
+def setting(heads: Sequence[Head], **values: Any) -> Iterator[None]:
+    """Change some settings of these heads for a while."""
+    before = [(head, name, getattr(head, name)) for head in heads for name in values]
+    for head, name, _ in before:
+        setattr(head, name, values[name])
     try:
         yield
     finally:
-        for linker, value in before:
-            linker.link_all = value
+        for head, name, value in before:
+            setattr(head, name, value)

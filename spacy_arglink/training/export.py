@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from spacy import util
@@ -12,11 +13,18 @@ from ..encoder.loading import ENCODER_VARIABLE
 from ..errors import ArglinkError
 from ..files import replacing
 from ..pretrained.loader import CONFIG_FILE, load_export
-from ..pretrained.weights import SHIPPED, WEIGHTS_FILE
+from ..pretrained.weights import SHIPPED, WEIGHTS_FILE, Weights
+from .calibration import calibrate
+from .corpus import read_gold
 
 
-def export(config: Config, run: Path, output: Path, pipeline: Path | None) -> None:
-    """The components' settings come from `config`, so thresholds can change after training."""
+def export(
+    config: Config, run: Path, output: Path, pipeline: Path | None, dev: Sequence[Path] = ()
+) -> None:
+    """The components' settings come from `config`, so thresholds can change after training.
+
+    The scores are calibrated on the gold in `dev`.
+    """
     if not (run / WEIGHTS_FILE).is_file():
         raise ArglinkError(f"{run / WEIGHTS_FILE} does not exist. Train first.")
     filled = util.load_model_from_config(config, auto_fill=True).config.interpolate()
@@ -30,8 +38,10 @@ def export(config: Config, run: Path, output: Path, pipeline: Path | None) -> No
                 f"elsewhere, or give the public name and set {ENCODER_VARIABLE} to the folder."
             )
     nlp = load_export(run, public)  # before anything is overwritten, this proves that it loads
-    with replacing(output / WEIGHTS_FILE) as weights, replacing(output / CONFIG_FILE) as settings:
-        weights.write_bytes((run / WEIGHTS_FILE).read_bytes())
+    if dev:
+        calibrate(nlp, [doc for path in dev for doc in read_gold(path, nlp)])
+    with replacing(output / CONFIG_FILE) as settings:
+        Weights(run / WEIGHTS_FILE).copy_to(output / WEIGHTS_FILE, nlp)
         public.to_disk(settings)
     size = (output / WEIGHTS_FILE).stat().st_size / 1e6
     msg.good(f"Exported {size:.1f} MB of weights to {output}")

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from spacy.tokens import Doc, Span
 
-from ..annotations.groups import read_group
+from ..annotations.groups import UNTYPED_TRIGGERS, read_group
 from ..formats.jsonl_reader import SOURCE_KEY
 from ..sentences import ensure_sentences, sentence_starts
 
@@ -67,7 +67,8 @@ def join(docs: Sequence[Doc], size: Callable[[], int]) -> Iterator[Doc]:
     alike: dict[tuple[bool, ...], list[Doc]] = {}
     for doc in docs:
         ensure_sentences(doc)  # or the joins would be its only boundaries
-        key = (doc._.events is None, doc._.discourse_relations is None, doc._.triggers_partial)
+        lacks = doc._.events is None, doc._.discourse_relations is None
+        key = (*lacks, doc._.triggers_partial, UNTYPED_TRIGGERS in doc.spans)
         alike.setdefault(key, []).append(doc)
     for group in alike.values():
         start = 0

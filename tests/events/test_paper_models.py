@@ -117,7 +117,7 @@ def test_the_joint_config_has_the_papers_sizes():
 def test_the_loss_is_cross_entropy_with_an_empty_role():
     chances = torch.tensor([[0.5, 0.3, 0.2], [0.1, 0.2, 0.7], [0.6, 0.1, 0.3]])
     scored = ScoredSet([(0, 1), (1, 2), (2, 3)], chances[:, :2].log(), chances[:, 2].log())
-    loss = link_loss(LinkScores(None, [scored]), [{(0, 1), (2, 3)}, {(2, 3)}])
+    loss = link_loss([LinkScores(None, [scored])], [[{(0, 1), (2, 3)}, {(2, 3)}]])
     assert loss.item() == pytest.approx(-math.log(0.5 * 0.7 * math.sqrt(0.6 * 0.1)))
 
 

@@ -1,12 +1,14 @@
 import pytest
 import spacy
 from spacy.tokens import Doc, Span
+from thinc.api import Adam
 
 from spacy_arglink import ArglinkError, Event
 from spacy_arglink.events import partial
+from spacy_arglink.heads.model import get_network
 from spacy_arglink.words import Words
 
-from ..support import TEXT, examples
+from ..support import TEXT, discourse_gold, event_gold, examples, tiny_pipeline
 
 STORM = "A storm reached Oster. Two sailors died there. The harbour stayed shut."
 
@@ -108,3 +110,17 @@ def test_unmarked_uses_weigh_less_only_under_partial_gold(saved, blank, initiali
     weights = head.prepare_gold(Words(doc), 0, doc)[0][1].weights
     expected = [1, partial.BALANCE / 3, partial.NEVER_MARKED]
     assert weights[[1, 4, 13], 0].tolist() == pytest.approx(expected)
+
+
+def test_untyped_gold_teaches_where_triggers_are_and_nothing_else(encoder):
+    nlp = tiny_pipeline(encoder)
+    nlp.initialize(lambda: examples(event_gold(nlp.vocab) + discourse_gold(nlp.vocab)))
+    gold = nlp.make_doc(TEXT)
+    gold.spans["untyped_triggers"] = [gold[3:4]]
+    types = get_network(nlp.get_pipe("event_trigger").model).types.nodes.clone()
+    optimizer, losses = Adam(0.008), {}
+    for _ in range(30):
+        nlp.update(examples([gold]), sgd=optimizer, losses=losses)
+    assert [event.trigger.text for event in nlp(TEXT)._.events] == ["calm"]
+    assert losses["arg_linker"] == 0
+    assert get_network(nlp.get_pipe("event_trigger").model).types.nodes.equal(types)

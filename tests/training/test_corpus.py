@@ -1,12 +1,16 @@
+import json
 import random
+from collections import Counter
 
 import pytest
 from spacy.tokens import Doc
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.formats.docbin import write_docs
+from spacy_arglink.formats.jsonl import source_of
 from spacy_arglink.training import passages
 from spacy_arglink.training.corpus import create_corpus, make_example
+from spacy_arglink.training.corrections import add_triggers
 
 from ..support import discourse_gold, event_gold, links
 
@@ -30,6 +34,9 @@ def test_what_each_setting_gives(blank):
     candidates = [(span.text, span.label_) for span in spans.spans["candidates"]]
     assert candidates == [("Mira", ""), ("a boat", ""), ("Tomas", "")]
     assert spans._.events is None
+    doc = make_example(gold, "untyped").predicted
+    (untyped,) = doc.spans["triggers"]
+    assert (untyped.text, untyped.label_) == ("bought", "")
 
 
 def test_crops_move_the_trigger_and_keep_every_link(blank):
@@ -80,3 +87,22 @@ def test_a_corpus_without_gold_is_an_error(blank, tmp_path):
     write_docs([blank("No gold.")], tmp_path / "a.spacy")
     with pytest.raises(ArglinkError, match="a.spacy: no document has"):
         list(create_corpus(tmp_path / "a.spacy")(blank))
+
+
+def test_added_triggers_survive_splitting_and_stay_apart_in_joining(blank, tmp_path):
+    marked, other = discourse_gold(blank.vocab)[0], discourse_gold(blank.vocab)[0]
+    record = {"document": source_of(marked)["id"], "tokens": len(marked), "triggers": [[14, 15]]}
+    (path := tmp_path / "triggers.jsonl").write_text(json.dumps(record))
+    add_triggers([marked], path, Counter())
+    parts = list(passages.split(marked, 8))
+    assert {s.text for part in parts for s in part.spans["untyped_triggers"]} == {
+        marked[14:16].text
+    }
+    assert len(list(passages.join([marked, other], lambda: 2))) == 2
+    for change, cause in [
+        ({"tokens": 3}, "is for 3 tokens"),
+        ({"triggers": [[2, 999]]}, "outside"),
+    ]:
+        path.write_text(json.dumps(record | change))
+        with pytest.raises(ArglinkError, match=f"triggers.jsonl.*1.*{cause}"):
+            add_triggers([marked], path, Counter())
