@@ -1,19 +1,35 @@
-"""What thinc's PyTorch wrapper leaves undone: dropout, rates by layer, idle gradients."""
+"""What thinc's PyTorch wrapper leaves undone: dropout, rates by layer, idle gradients, threads."""
 
 from __future__ import annotations
 
 import os
+import threading
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from thinc.api import Model, Optimizer, get_torch_default_device, set_dropout_rate
-from torch import nn, set_num_threads
+from thinc.api import (
+    ArgsKwargs,
+    Model,
+    Optimizer,
+    PyTorchShim,
+    PyTorchWrapper_v3,
+    get_torch_default_device,
+    set_dropout_rate,
+)
+from torch import nn, no_grad, set_num_threads
+
+#: Held while weights load at first use, so that no other thread finds them half filled.
+LOADING = threading.RLock()
 
 # torch's thread pool does not survive a fork: a child of `nlp.pipe(n_process=...)` would wait
 # for it forever.
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=partial(set_num_threads, 1))
+    os.register_at_fork(
+        before=LOADING.acquire, after_in_parent=LOADING.release, after_in_child=LOADING.release
+    )
 
 
 @dataclass(frozen=True)
@@ -27,6 +43,29 @@ class ClippedOptimizer(Optimizer):
     """thinc clips tensor by tensor. `apply_gradients` clips to this norm module by module."""
 
     max_norm: float
+
+
+class _Shim(PyTorchShim):
+    def predict(self, inputs: ArgsKwargs) -> Any:
+        """thinc's ends by switching to train mode, under the feet of any other thread's call."""
+        self._model.eval()
+        with no_grad():
+            return self._model(*inputs.args, **inputs.kwargs)
+
+
+def empty_wrapper(
+    *,
+    convert_inputs: Callable,
+    convert_outputs: Callable,
+    serialize_model: Callable,
+    deserialize_model: Callable,
+) -> Model:
+    """A PyTorch wrapper that gets its module later, and that several threads can predict with."""
+    wrapper = PyTorchWrapper_v3(None, convert_inputs, convert_outputs)  # type: ignore[arg-type]
+    wrapper.shims[0] = _Shim(
+        None, serialize_model=serialize_model, deserialize_model=deserialize_model
+    )
+    return wrapper
 
 
 def wrapped(wrapper: Model) -> Any:

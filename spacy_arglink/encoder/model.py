@@ -12,11 +12,11 @@ from weakref import WeakValueDictionary
 import numpy
 import torch
 from spacy.tokens import Doc
-from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
+from thinc.api import ArgsKwargs, Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..words import Words
-from ..wrapping import Rate, set_wrapped, wrapped
+from ..wrapping import LOADING, Rate, empty_wrapper, set_wrapped, wrapped
 from .bert import MODEL_TYPES, BertEncoder
 from .cache import FrozenCache
 from .loading import (
@@ -66,8 +66,9 @@ def is_private(layer: Model) -> bool:
 
 def get_encoder(layer: Model) -> Encoder:
     """The layer's module, which is fetched if it is not there yet."""
-    if wrapped(layer) is None:
-        set_wrapped(layer, layer.attrs["load"]())
+    with LOADING:
+        if wrapped(layer) is None:
+            set_wrapped(layer, layer.attrs["load"]())
     if not layer.has_dim("nO"):
         layer.set_dim("nO", wrapped(layer).width)
     return wrapped(layer)
@@ -100,8 +101,7 @@ def _layer(
     bf16: bool,
     private: bool,
 ) -> Embedder:
-    layer = PyTorchWrapper_v3(
-        None,  # type: ignore[arg-type]
+    layer = empty_wrapper(
         convert_inputs=partial(_convert_inputs, bf16),
         convert_outputs=_convert_outputs,
         serialize_model=encoder_to_bytes,

@@ -12,12 +12,12 @@ import safetensors.torch
 import srsly
 import torch
 from spacy.tokens import Doc
-from thinc.api import ArgsKwargs, Model, PyTorchWrapper_v3, torch2xp, xp2torch
+from thinc.api import ArgsKwargs, Model, torch2xp, xp2torch
 
 from ..errors import ArglinkError
 from ..versions import FORMAT_VERSION, check_version
 from ..words import Indices, describe
-from ..wrapping import set_wrapped, wrapped
+from ..wrapping import empty_wrapper, set_wrapped, wrapped
 from .network import Network
 
 
@@ -40,8 +40,7 @@ def assemble(
     network: type[Network],
     sizes: dict[str, Any],
 ) -> Model:
-    wrapper = PyTorchWrapper_v3(
-        None,  # type: ignore[arg-type]
+    wrapper = empty_wrapper(
         convert_inputs=convert_inputs,
         convert_outputs=_convert_outputs,
         serialize_model=_serialize,

@@ -20,7 +20,7 @@ from ..errors import ArglinkError
 from ..pretrained.weights import shipped_weights
 from ..sentences import ensure_sentences
 from ..words import Words, describe
-from ..wrapping import apply_gradients, set_dropout
+from ..wrapping import LOADING, apply_gradients, set_dropout
 from .model import HeadInput, build_network, get_network, input_width
 
 Scorer = Callable[..., dict[str, Any]]
@@ -73,8 +73,9 @@ class Head(TrainablePipe):
     @property
     def learnt(self) -> dict[str, Any]:
         """The labels and tables that belong to the weights; empty if there are none yet."""
-        if get_network(self.model) is None and is_private(self.model.get_ref("tok2vec")):
-            shipped_weights().load_head(self, self.factory)
+        with LOADING:
+            if get_network(self.model) is None and is_private(self.model.get_ref("tok2vec")):
+                shipped_weights().load_head(self, self.factory)
         return self.cfg
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
