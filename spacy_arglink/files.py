@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import codecs
+import io
 import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from .errors import ArglinkError
 
 MAX_FILE_BYTES = 500_000_000
+_CHUNK_BYTES = 1 << 16
 
 # UTF-32's little-endian mark begins with UTF-16's, so it comes first.
 _MARKS = (
@@ -31,53 +35,111 @@ def decode(data: bytes, source: str) -> str:
 
     The order is fixed because statistical detectors misread short valid UTF-8, such as "€5".
     """
-    marked = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    if data.startswith(_BINARY_STARTS):
-        raise ArglinkError(f"{source}: this is a binary file, not text.")
+    marked = marked_encoding(data, source)
     try:
         text = data.decode(marked or "UTF-8")
     except UnicodeDecodeError as error:
-        text = data.decode("cp1252", "replace")
-        if marked or "\ufffd" in text or _CONTROL.search(data) or _has_utf8(data):
+        if marked or (legacy := as_windows_1252(data)) is None or Evidence().add(data).is_utf8:
             line = data.count(b"\n", 0, error.start) + 1
-            raise ArglinkError(
-                f"{source}, line {line}: byte {data[error.start]:#04x} is not valid "
-                f"{marked or 'UTF-8'}, and the file is not Windows-1252 either: it is binary, or "
-                "damaged, or mixes encodings. If this is text, save it as UTF-8."
-            ) from None
+            raise bad_byte(f"{source}, line {line}", data[error.start], marked) from None
+        text = legacy
     if "\0" in text:
         line = text.count("\n", 0, text.index("\0")) + 1
-        raise ArglinkError(
-            f"{source}, line {line}: a NUL byte, so this is binary data or UTF-16 without a "
-            "byte order mark. If this is text, save it as UTF-8."
-        )
+        raise nul_byte(f"{source}, line {line}")
     return text.removeprefix("\ufeff")
 
 
-def _has_utf8(data: bytes) -> bool:
-    """Whether its valid UTF-8 is more than chance, as the Ã” at the end of “AMANHÃ” is."""
-    text = data.decode("UTF-8", "replace")
-    invalid, valid = text.count("\ufffd"), len(re.findall("[^\0-\x7f\ufffd]", text))
-    return valid >= invalid or re.search("[à-ÿ\u2000-\u20ff]", text) is not None
+def marked_encoding(start: bytes, source: str) -> str | None:
+    """The encoding that a file's first bytes announce."""
+    if start.startswith(_BINARY_STARTS):
+        raise ArglinkError(f"{source}: this is a binary file, not text.")
+    return next((name for mark, name in _MARKS if start.startswith(mark)), None)
+
+
+def as_windows_1252(data: bytes) -> str | None:
+    text = data.decode("cp1252", "replace")
+    return None if "\ufffd" in text or _CONTROL.search(data) else text
+
+
+@dataclass
+class Evidence:
+    """What speaks for and against UTF-8 in the bytes seen so far."""
+
+    valid: int = 0
+    invalid: int = 0
+    typical: bool = False
+
+    def add(self, data: bytes) -> Evidence:
+        if not data.isascii():
+            text = data.decode("UTF-8", "replace")
+            self.invalid += text.count("\ufffd") - data.count("\ufffd".encode())
+            self.valid += len(re.findall("[^\0-\x7f\ufffd]", text))
+            self.typical = self.typical or re.search("[à-ÿ\u2000-\u20ff]", text) is not None
+        return self
+
+    @property
+    def is_utf8(self) -> bool:
+        """Whether the valid UTF-8 is more than chance, as the Ã” at the end of “AMANHÃ” is."""
+        return self.valid >= self.invalid or self.typical
+
+
+def bad_byte(place: str, byte: int, marked: str | None) -> ArglinkError:
+    return ArglinkError(
+        f"{place}: byte {byte:#04x} is not valid {marked or 'UTF-8'}, and the file is not "
+        "Windows-1252 either: it is binary, or damaged, or mixes encodings. If this is text, "
+        "save it as UTF-8."
+    )
+
+
+def nul_byte(place: str) -> ArglinkError:
+    return ArglinkError(
+        f"{place}: a NUL byte, so this is binary data or UTF-16 without a byte order mark. "
+        "If this is text, save it as UTF-8."
+    )
+
+
+def too_large(place: str, limit: int) -> ArglinkError:
+    return ArglinkError(
+        f"{place}: it is over the limit of {limit:,} bytes. Split it into several files."
+    )
+
+
+def input_name(path: Path) -> str:
+    return "standard input" if str(path) == "-" else str(path)
+
+
+def is_pipe(path: Path) -> bool:
+    """Whether it can be read or written only once, from start to end."""
+    return str(path) == "-" or (path.exists() and not path.is_file() and not path.is_dir())
+
+
+def read_chunks(path: Path) -> Iterator[bytes]:
+    """A file's content, or standard input for `-`, as it arrives."""
+    try:
+        with _unbuffered(path) as file:
+            while chunk := file.read(_CHUNK_BYTES):
+                yield chunk
+    except OSError as error:
+        raise ArglinkError(f"{input_name(path)}: {error.strerror}.") from None
+
+
+def _unbuffered(path: Path) -> AbstractContextManager[BinaryIO]:
+    # A buffer would wait to be full, and Python aborts at exit if a thread waits in stdin's.
+    if str(path) == "-":
+        return nullcontext(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))
+    return path.open("rb", buffering=0)
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
     """A file's content, or standard input for `-`."""
-    limit, piped = limit or MAX_FILE_BYTES, str(path) == "-"
-    name = "standard input" if piped else path
-    try:
-        if not piped and path.is_file():
-            data = None if path.stat().st_size > limit else path.read_bytes()
-        else:  # a pipe has no size
-            with nullcontext(sys.stdin.buffer) if piped else path.open("rb") as file:
-                data = file.read(limit + 1)
-    except OSError as error:
-        raise ArglinkError(f"{name}: {error.strerror}.") from None
-    if data is None or len(data) > limit:
-        raise ArglinkError(
-            f"{name}: it is over the limit of {limit:,} bytes. Split it into several files."
-        )
-    return data
+    limit, data = limit or MAX_FILE_BYTES, io.BytesIO()
+    if str(path) != "-" and os.path.isfile(path) and path.stat().st_size > limit:
+        raise too_large(str(path), limit)
+    for chunk in read_chunks(path):
+        data.write(chunk)
+        if data.tell() > limit:  # a pipe has no size
+            raise too_large(input_name(path), limit)
+    return data.getvalue()
 
 
 def read_text(path: Path) -> str:

@@ -4,21 +4,26 @@ from __future__ import annotations
 
 import csv
 import io
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import islice
+from functools import cached_property, partial
+from itertools import chain, islice
+from typing import TypeVar
 
 from ..errors import ArglinkError
 from ..files import MAX_FILE_BYTES
+from ..lines import BadLine, Lines
 
 SEPARATORS = ",;\t|"
 #: The header is one of this many first rows.
 HEADER_ROWS = 20
 _WRAPPED_LINES = 100
+#: A quotation mark that is still open after this many characters is not paired.
+_QUOTED_CHARACTERS = 20_000_000
 
 Names = Sequence[str]  # what one column may be called
+T = TypeVar("T")
 
 
 def plain_name(name: str) -> str:
@@ -31,6 +36,7 @@ class Row:
     place: str
     cells: list[str]
     fault: str | None = None
+    undecodable: ArglinkError | None = None
 
 
 @dataclass(frozen=True)
@@ -50,6 +56,8 @@ class Table:
 
     def cells(self, row: Row, needed: Sequence[int]) -> list[str]:
         """One cell for each column. A row may leave out empty cells after the needed ones."""
+        if row.undecodable:
+            raise row.undecodable
         width = len(self.header.cells)
         if row.fault or _is_overlong(row, width) or len(row.cells) <= max(needed):
             cause = row.fault or f"{len(row.cells)} cell(s), but the header has {width}"
@@ -70,81 +78,136 @@ class Table:
         ]
 
 
+@dataclass(frozen=True)
+class _Layout:
+    """One way to read a file as a table."""
+
+    separator: str
+    quoted: bool
+    header: Row
+    rows_above: int
+
+    def rows(self, lines: Iterable[str], source: str) -> Iterator[Row]:
+        rows = _rows(lines, source, self.separator, self.quoted)
+        return _mark_wraps(islice(rows, self.rows_above + 1, None), len(self.header.cells))
+
+
 def find_table(text: str, source: str, columns: Sequence[Names]) -> Table | None:
     """The table whose header names all these columns."""
-    wanted = [set(map(plain_name, names)) for names in columns]
     lines = io.StringIO(text, newline="").readlines()
-    tables = []
+    if (layout := _find_layout(partial(iter, lines), source, columns)) is None:
+        return None
+    return Table(layout.header, list(layout.rows(lines, source)))
+
+
+def read_table(text: str, source: str, columns: Sequence[Names], advice: str) -> Table:
+    if (table := find_table(text, source, columns)) is None:
+        raise _no_header(text, source, columns, advice)
+    if not table.rows:
+        raise _no_rows(source)
+    return table
+
+
+def stream_table(
+    lines: Lines, columns: Sequence[Names], advice: str
+) -> tuple[Table, Iterator[Row]]:
+    """As `read_table`, but the rows come apart from the table, and are read on demand."""
+    if (layout := _find_layout(lines.preview, lines.name, columns)) is None:
+        first = list(islice(filter(str.strip, lines.preview()), HEADER_ROWS))
+        errors = (line.error for line in first if isinstance(line, BadLine))
+        raise next(errors, _no_header("".join(first), lines.name, columns, advice))
+    if layout.header.undecodable:
+        raise layout.header.undecodable
+    rows = layout.rows(lines, lines.name)
+    if (row := next(rows, None)) is None:
+        raise _no_rows(lines.name)
+    return Table(layout.header, []), chain([row], rows)
+
+
+def _no_header(text: str, source: str, columns: Sequence[Names], advice: str) -> ArglinkError:
+    first = next(iter(text.strip().splitlines()), "")[:100]
+    wanted = ", ".join(repr(names[0]) for names in columns)
+    return ArglinkError(
+        f"{source}: none of the first {HEADER_ROWS} rows is a header with {wanted}. The first "
+        f"is {first!r}. {advice}"
+    )
+
+
+def _no_rows(source: str) -> ArglinkError:
+    return ArglinkError(f"{source}: there are no rows below the header.")
+
+
+def _find_layout(
+    from_start: Callable[[], Iterable[str]], source: str, columns: Sequence[Names]
+) -> _Layout | None:
+    wanted = [set(map(plain_name, names)) for names in columns]
+    layouts = []
     # Tab-separated files often have bare quotation marks, which are then part of the text.
     for separator, quoted in [*((s, True) for s in SEPARATORS), ("\t", False)]:
-        rows = _rows(lines, source, separator, quoted)
-        first, rest = list(islice(rows, HEADER_ROWS)), None
+        first = list(islice(_rows(from_start(), source, separator, quoted), HEADER_ROWS))
         for number, row in enumerate(first):
             if not all(names.intersection(map(plain_name, row.cells)) for names in wanted):
                 continue
             # Below a row that is as full, this is data that happens to hold a column's name.
             under_title = all(_filled(above) < _filled(row) for above in first[:number])
             if under_title if len(row.cells) > 1 else quoted:
-                rest = list(rows) if rest is None else rest
-                tables.append(Table(row, _mark_wraps([*first[number + 1 :], *rest], row)))
-    return min(tables, key=_misfit, default=None)
+                layouts.append(_Layout(separator, quoted, row, number))
+    if len(layouts) < 2:
+        return next(iter(layouts), None)
+    return min(layouts, key=lambda one: _misfit(one.header, one.rows(from_start(), source)))
 
 
-def _misfit(table: Table) -> tuple[bool, int, int, int]:
-    width = len(table.header.cells)
-    broken = sum(bool(row.fault) or _is_overlong(row, width) for row in table.rows)
-    short = sum(len(row.cells) < width for row in table.rows)
-    divided = any(len(row.cells) > 1 for row in table.rows)
-    return width > 1 and not divided, -width, broken + short, -len(table.rows)
+def _misfit(header: Row, rows: Iterable[Row]) -> tuple[bool, int, int, int]:
+    width, faults, count, divided = len(header.cells), 0, 0, False
+    for row in rows:
+        faults += (bool(row.fault) or _is_overlong(row, width)) + (len(row.cells) < width)
+        divided = divided or len(row.cells) > 1
+        count += 1
+    return width > 1 and not divided, -width, faults, -count
 
 
-def _mark_wraps(rows: list[Row], header: Row) -> list[Row]:
+def _mark_wraps(rows: Iterator[Row], width: int) -> Iterator[Row]:
     """Short rows that add up to one may be one, with a line break in a cell without quotes."""
-    width = len(header.cells)
-    for start, row in enumerate(rows):
-        end, cells = start + 1, len(row.cells)
-        while 0 < cells < width and end < min(len(rows), start + _WRAPPED_LINES):
-            end, cells = end + 1, cells + len(rows[end].cells) - 1
-        run = rows[start:end]
+    ahead: deque[Row] = deque()
+    while row := _next(ahead, rows):
+        run, cells = [row], len(row.cells)
+        while 0 < cells < width and len(run) < _WRAPPED_LINES and (more := _next(ahead, rows)):
+            run.append(more)
+            cells += len(more.cells) - 1
         if cells == width and len(run) > 1 and all(0 < len(r.cells) < width for r in run):
             fault = "too few cells, as if a row were broken over several lines"
-            rows[start:end] = [Row(part.place, [], fault) for part in run]
-    return rows
+            yield from (Row(part.place, [], fault) for part in run)
+        else:
+            ahead.extendleft(reversed(run[1:]))
+            yield row
+
+
+def _next(put_back: deque[T], rest: Iterator[T]) -> T | None:
+    return put_back.popleft() if put_back else next(rest, None)
 
 
 def _filled(row: Row) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)
 
 
-def read_table(text: str, source: str, columns: Sequence[Names], advice: str) -> Table:
-    if (table := find_table(text, source, columns)) is None:
-        first = next(iter(text.strip().splitlines()), "")[:100]
-        wanted = ", ".join(repr(names[0]) for names in columns)
-        raise ArglinkError(
-            f"{source}: none of the first {HEADER_ROWS} rows is a header with {wanted}. The first "
-            f"is {first!r}. {advice}"
-        )
-    if not table.rows:
-        raise ArglinkError(f"{source}: there are no rows below the header.")
-    return table
-
-
 def _is_overlong(row: Row, width: int) -> bool:
     return any(map(str.strip, row.cells[width:]))
 
 
-def _rows(lines: Sequence[str], source: str, separator: str, quoted: bool) -> Iterator[Row]:
+def _rows(lines: Iterable[str], source: str, separator: str, quoted: bool) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
-    position = 0
+    rest, number = iter(lines), 1
+    ahead: deque[str] = deque()
+    taken: list[str] = []
 
     def unread() -> Iterator[str]:
-        nonlocal position
-        while position < len(lines):
-            position += 1
-            yield lines[position - 1]
+        size = 0
+        while size < _QUOTED_CHARACTERS and (line := _next(ahead, rest)) is not None:
+            taken.append(line)
+            size += len(line)
+            yield line
 
-    while position < len(lines):
-        first = position + 1
+    while True:
         reader = csv.reader(
             unread(),
             delimiter=separator,
@@ -153,10 +216,16 @@ def _rows(lines: Sequence[str], source: str, separator: str, quoted: bool) -> It
             strict=True,
         )
         try:
-            cells = next(reader)
+            cells, fault = next(reader), None
+        except StopIteration:
+            return
         except csv.Error:
-            position = first  # an open quote must not take the following rows with it
-            yield Row(f"{source}, line {first}", [], "a quotation mark is not paired")
-        else:
-            if any(map(str.strip, cells)):
-                yield Row(f"{source}, line {first}", cells)
+            cells, fault = [], "a quotation mark is not paired"
+            # An open quote must not take the following rows with it.
+            ahead.extendleft(reversed(taken[1:]))
+            del taken[1:]
+        if fault or any(map(str.strip, cells)):
+            errors = (line.error for line in taken if isinstance(line, BadLine))
+            yield Row(f"{source}, line {number}", cells, fault, next(errors, None))
+        number += len(taken)
+        taken.clear()
