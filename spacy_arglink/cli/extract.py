@@ -1,28 +1,31 @@
 """`arglink extract`: a pipeline's results for many documents."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import Annotated, BinaryIO
+from typing import Annotated, Any
 
 import typer
 from spacy.language import Language
-from spacy.tokens import Doc
-from spacy.util import minibatch
 from tqdm import tqdm
 
 from ..errors import ArglinkError
-from ..files import replacing, visible_files
-from ..formats.inputs import BY_ENDING, InputReader, Item
-from ..formats.outputs import WRITERS, write_jsonl
+from ..extraction.batches import batches
+from ..extraction.extractor import Extractor
+from ..extraction.job import Job
+from ..extraction.output import Output, Tally, open_output
+from ..extraction.progress import is_unfinished
+from ..extraction.resumable import ResumableOutput
+from ..extraction.workers import start_workers
+from ..files import is_pipe, visible_files
+from ..formats import outputs
+from ..formats.inputs import BY_ENDING, InputReader
 from .failures import report
 from .gpu import GpuId
 
 #: Endings that promise a format which we do not write.
 _OTHER_OUTPUTS = (".xlsx", ".xls", ".parquet", ".xml", ".pdf")
-_BATCH_DOCS = 16
 
 
 class InputFormat(StrEnum):
@@ -72,61 +75,99 @@ def extract(
     no_discourse: Annotated[
         bool, typer.Option("--no-discourse", help="Leave out discourse relations.")
     ] = False,
+    workers: Annotated[
+        int, typer.Option(min=1, help="How many processes run the pipeline.", is_eager=True)
+    ] = 1,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on where an interrupted run to --output stopped.")
+    ] = False,
     gpu_id: GpuId = -1,
 ) -> None:
     """Find events and discourse relations."""
+    records = bool(text_field or id_field or input_format not in (None, InputFormat.text))
+    sources = [source for path in inputs for source in _expand(path, records, output)]
+    _check_output(output, sources)
+    form = outputs.BY_ENDING.get(output.suffix.lower() if output else "", outputs.JSONL)
+    flags = {
+        "events": not no_events,
+        "discourse": not no_discourse,
+        "trigger_threshold": trigger_threshold,
+        "argument_threshold": argument_threshold,
+    }
+    options = {
+        "--text-field": text_field,
+        "--id-field": id_field,
+        "--input-format": input_format,
+        "--trigger-threshold": trigger_threshold,
+        "--argument-threshold": argument_threshold,
+        "--no-events": no_events,
+        "--no-discourse": no_discourse,
+    }
+    destination: Output
+    if output is not None and not is_pipe(output) and form.join is None:
+        job = Job.of(sources, model, options)
+        destination = ResumableOutput(output, form.header, job, resume=resume, note=_note)
+    elif resume:
+        raise ArglinkError("--resume needs --output with a JSON Lines, .csv or .tsv file.")
+    else:
+        destination = open_output(output, form)
+    # How many records a file holds is not known before it is read.
+    plain = not records and not any(source.suffix.lower() in BY_ENDING for source in sources)
+    hidden = (output is None and sys.stdout.isatty()) or None
+    extractor = partial(Extractor, partial(_load, model, flags), form.piece)
+
+    with destination, start_workers(extractor, workers) as runner:
+        reader = InputReader(runner.max_length, input_format, text_field, id_field)
+        items = (item for source in sources for item in reader.read(source))
+        left = destination.remaining(items, _skip)
+        tally = destination.tally
+        total = len(sources) if plain else None
+        with tqdm(initial=tally.documents, total=total, unit="doc", disable=hidden) as bar:
+            for batch, outcomes in runner.run(batches(left, any(map(is_pipe, sources)))):
+                for outcome in outcomes:
+                    if isinstance(outcome, ArglinkError):
+                        _skip(outcome)
+                destination.add(batch, outcomes)
+                bar.update(tally.documents - bar.n)
+        if tally.skipped and not tally.documents:
+            raise ArglinkError("No input could be read.")
+        destination.finish()
+    _sum_up(tally, no_events)
+
+
+def _load(model: str | None, flags: dict[str, Any]) -> Language:
     from ..pretrained.loader import load_model
     from .tuning import tune
 
-    records = bool(text_field or id_field or input_format not in (None, InputFormat.text))
-    sources = [source for path in inputs for source in _expand(path, records)]
-    _check_output(output, sources)
     nlp = load_model(model)
-    tune(
-        nlp,
-        events=not no_events,
-        discourse=not no_discourse,
-        trigger_threshold=trigger_threshold,
-        argument_threshold=argument_threshold,
-    )
-    reader = InputReader(nlp, input_format, text_field, id_field)
-    write = WRITERS.get(output.suffix.lower() if output else "", write_jsonl)
-    failures = 0
-
-    def skip(error: ArglinkError) -> None:
-        nonlocal failures
-        with tqdm.external_write_mode(sys.stderr):
-            report(error)
-        failures += 1
-
-    def results() -> Iterator[Doc]:
-        docs = _process(nlp, (item for source in sources for item in reader.read(source)), skip)
-        # How many records a file holds is not known before it is read.
-        plain = not records and not any(source.suffix.lower() in BY_ENDING for source in sources)
-        hidden = (output is None and sys.stdout.isatty()) or None
-        done = limited = 0
-        for doc in tqdm(docs, total=len(sources) if plain else None, unit="doc", disable=hidden):
-            done += 1
-            limited += "candidates" in doc.spans
-            yield doc
-        if limited and not no_events:
-            note = f"{limited:,} document(s) came with candidates, and only those can be arguments"
-            typer.echo(f"note: {note}.", err=True)
-        if failures and not done:
-            raise ArglinkError("No input could be read.")
-
-    with _open(output) as file:
-        write(results(), file)
-    if failures:
-        raise ArglinkError(f"{failures:,} file(s) or record(s) were skipped; see above.")
+    tune(nlp, **flags)
+    return nlp
 
 
-def _expand(path: Path, records: bool) -> list[Path]:
+def _note(message: str) -> None:
+    typer.echo(f"note: {message}", err=True)
+
+
+def _skip(error: ArglinkError) -> None:
+    with tqdm.external_write_mode(sys.stderr):
+        report(error)
+
+
+def _sum_up(tally: Tally, no_events: bool) -> None:
+    if (limited := tally.with_candidates) and not no_events:
+        _note(f"{limited:,} document(s) came with candidates, and only those can be arguments.")
+    if tally.skipped:
+        raise ArglinkError(f"{tally.skipped:,} file(s) or record(s) were skipped; see above.")
+
+
+def _expand(path: Path, records: bool, output: Path | None) -> list[Path]:
     if not path.is_dir():
         if str(path) != "-" and not path.exists():
             raise ArglinkError(f"{path}: no such file or folder.")
         return [path]
     files = visible_files(path)
+    if output is not None and is_unfinished(output):  # it was not there when its run began
+        files = [file for file in files if file.resolve() != output.resolve()]
     texts = [file for file in files if file.suffix.lower() == ".txt"]
     others = [file for file in files if file.suffix.lower() in BY_ENDING]
     chosen = (others or texts) if records else (texts or others)
@@ -136,7 +177,7 @@ def _expand(path: Path, records: bool) -> list[Path]:
             "Name other files one by one."
         )
     if left := len(files) - len(chosen):
-        typer.echo(f"note: {path}: passed over {left} file(s) of other kinds.", err=True)
+        _note(f"{path}: passed over {left} file(s) of other kinds.")
     return chosen
 
 
@@ -144,36 +185,6 @@ def _check_output(output: Path | None, sources: list[Path]) -> None:
     if output is None:
         return
     if output.suffix.lower() in _OTHER_OUTPUTS:
-        raise ArglinkError(f"{output}: end the name in .jsonl, {', '.join(WRITERS)}.")
+        raise ArglinkError(f"{output}: end the name in .jsonl, {', '.join(outputs.BY_ENDING)}.")
     if output.resolve() in {source.resolve() for source in sources if str(source) != "-"}:
         raise ArglinkError(f"{output}: this is an input too, and would be overwritten.")
-
-
-def _process(
-    nlp: Language, items: Iterable[Item], skip: Callable[[ArglinkError], None]
-) -> Iterator[Doc]:
-    for batch in minibatch(items, _BATCH_DOCS):
-        good = []
-        for item in batch:
-            if isinstance(item, ArglinkError):
-                skip(item)
-            else:
-                good.append(item)
-        try:
-            yield from list(nlp.pipe(doc for _, doc in good))
-        except ArglinkError:  # such as a stored trigger of an unknown type: find whose it is
-            for place, doc in good:
-                try:
-                    yield nlp(doc)
-                except ArglinkError as error:
-                    skip(ArglinkError(f"{place}: {error}"))
-
-
-@contextmanager
-def _open(output: Path | None) -> Iterator[BinaryIO]:
-    if output is None or str(output) == "-":
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-    else:
-        with replacing(output) as scratch, scratch.open("wb") as file:
-            yield file

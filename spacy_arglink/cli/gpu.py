@@ -4,9 +4,13 @@ from typing import Annotated
 
 import typer
 
+from ..errors import ArglinkError
 
-def _activate(gpu_id: int) -> int:
+
+def _activate(context: typer.Context, gpu_id: int) -> int:
     if gpu_id >= 0:
+        if context.params.get("workers", 1) > 1:  # an eager option, so it is parsed by now
+            raise ArglinkError("--workers is for the CPU. With --gpu-id, leave it out.")
         from ..devices import use_gpu
 
         use_gpu(gpu_id)

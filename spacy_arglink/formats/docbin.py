@@ -6,8 +6,9 @@ import zlib
 from collections.abc import Iterable
 from pathlib import Path
 
+from spacy.language import BaseDefaults
 from spacy.tokens import Doc, DocBin
-from spacy.vocab import Vocab
+from spacy.vocab import Vocab, create_vocab
 
 from ..errors import ArglinkError
 from ..files import MAX_FILE_BYTES, read_bytes, replacing
@@ -18,6 +19,17 @@ MAX_UNPACKED_BYTES = 4 * MAX_FILE_BYTES
 
 def docs_to_bytes(docs: Iterable[Doc]) -> bytes:
     return DocBin(docs=docs, store_user_data=True).to_bytes()
+
+
+def unpack(data: bytes, vocab: Vocab) -> Doc:
+    """The one Doc that `docs_to_bytes` was given. Unlike `docs_from_bytes`, this checks nothing."""
+    (doc,) = DocBin(store_user_data=True).from_bytes(data).get_docs(vocab)
+    return doc
+
+
+def plain_vocab() -> Vocab:
+    """For Docs that only pass through, where no pipeline is at hand."""
+    return create_vocab("xx", BaseDefaults)
 
 
 def write_docs(docs: Iterable[Doc], path: Path) -> None:

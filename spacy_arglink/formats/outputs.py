@@ -2,39 +2,55 @@
 
 from __future__ import annotations
 
-import codecs
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, BinaryIO
 
 from spacy.tokens import Doc
 
 from ..render import render
-from .docbin import docs_to_bytes
+from .docbin import docs_to_bytes, plain_vocab, unpack
 from .jsonl import to_dict, to_line
-from .spreadsheet import write_table
-
-Writer = Callable[[Iterable[Doc], BinaryIO], Any]
+from .spreadsheet import table_header, table_rows
 
 
-def write_jsonl(docs: Iterable[Doc], file: BinaryIO) -> None:
-    for doc in docs:
-        file.write(to_line(to_dict(doc)).encode())
+@dataclass(frozen=True)
+class OutputFormat:
+    """A file is the header and then each document's piece, unless it takes a `join` of them all."""
+
+    piece: Callable[[Doc], bytes]
+    header: bytes = b""
+    join: Callable[[Iterable[bytes]], bytes] | None = None
 
 
-def _write_csv(separator: str, docs: Iterable[Doc], file: BinaryIO) -> None:
-    text: Any = codecs.getwriter("utf-8-sig")(file)  # Excel takes UTF-8 only after a mark
-    write_table(docs, text, separator)
+def _line(doc: Doc) -> bytes:
+    return to_line(to_dict(doc)).encode()
 
 
-def _write_html(docs: Iterable[Doc], file: BinaryIO) -> None:
-    file.write(render(docs).encode())
+def _rows(separator: str, doc: Doc) -> bytes:
+    return table_rows(doc, separator).encode()
 
 
-WRITERS: dict[str, Writer] = {
-    ".csv": partial(_write_csv, ","),
-    ".tsv": partial(_write_csv, "\t"),
-    ".html": _write_html,
-    ".htm": _write_html,
-    ".spacy": lambda docs, file: file.write(docs_to_bytes(docs)),
+def _table(separator: str) -> OutputFormat:
+    # Excel takes UTF-8 only after a mark.
+    return OutputFormat(partial(_rows, separator), table_header(separator).encode("utf-8-sig"))
+
+
+def _packed(doc: Doc) -> bytes:
+    return docs_to_bytes([doc])
+
+
+def _unpacked(pieces: Iterable[bytes]) -> Iterator[Doc]:
+    vocab = plain_vocab()
+    return (unpack(piece, vocab) for piece in pieces)
+
+
+JSONL = OutputFormat(_line)
+_HTML = OutputFormat(_packed, join=lambda pieces: render(_unpacked(pieces)).encode())
+BY_ENDING = {
+    ".csv": _table(","),
+    ".tsv": _table("\t"),
+    ".html": _HTML,
+    ".htm": _HTML,
+    ".spacy": OutputFormat(_packed, join=lambda pieces: docs_to_bytes(_unpacked(pieces))),
 }

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import csv
+import io
 import json
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any, TextIO
+from collections.abc import Iterator
+from typing import Any
 
 from spacy.tokens import Doc
 
@@ -24,14 +25,18 @@ COLUMNS = (
 _FORMULA = re.compile(r"['\s]*[=+\-@]|'*[\t\r]")
 
 
-def write_table(docs: Iterable[Doc], file: TextIO, separator: str = ",") -> None:
-    writer = csv.DictWriter(file, COLUMNS, delimiter=separator, extrasaction="ignore")
-    writer.writeheader()
-    for doc in docs:
-        meta = source_of(doc).get("meta")
-        for row in _rows(doc):
-            row["meta"] = meta or None
-            writer.writerow({column: _cell(value) for column, value in row.items()})
+def table_header(separator: str) -> str:
+    return separator.join(COLUMNS) + csv.excel.lineterminator
+
+
+def table_rows(doc: Doc, separator: str) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, COLUMNS, delimiter=separator, extrasaction="ignore")
+    meta = source_of(doc).get("meta")
+    for row in _rows(doc):
+        row["meta"] = meta or None
+        writer.writerow({column: _cell(value) for column, value in row.items()})
+    return text.getvalue()
 
 
 def _rows(doc: Doc) -> Iterator[Row]:

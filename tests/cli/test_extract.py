@@ -3,6 +3,7 @@ import json
 import sys
 
 import pytest
+from spacy.vocab import Vocab
 
 from spacy_arglink import to_dict
 from spacy_arglink.formats.docbin import read_docs, write_docs
@@ -189,3 +190,17 @@ def test_progress_shows_on_a_terminal(arglink, saved, monkeypatch, capsys, termi
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     _, _, err = arglink("extract", "-", "-m", saved, "-o", "out.jsonl", stdin=b"One.")
     assert ("1/1" in err) == terminal
+
+
+def test_a_docbins_own_annotations_pass_through_many_batches(arglink, saved, blank, tmp_path):
+    docs = [blank(f"Zorb{number} came.") for number in range(40)]
+    for doc in docs:
+        doc[1].lemma_ = "come"
+        doc[1].set_morph("Tense=Past")
+        doc.ents = [doc.char_span(0, len(doc[0]), "ALIEN")]
+    write_docs(docs, tmp_path / "in.spacy")
+    assert arglink("extract", "in.spacy", "-m", saved, "-o", "out.spacy")[0] == 0
+    assert [
+        (doc.text, doc[1].lemma_, str(doc[1].morph), doc.ents[0].label_)
+        for doc in read_docs(tmp_path / "out.spacy", Vocab())
+    ] == [(doc.text, "come", "Tense=Past", "ALIEN") for doc in docs]

@@ -18,7 +18,7 @@ from spacy_arglink.formats.docbin import docs_to_bytes, read_docs
 from spacy_arglink.formats.inputs import InputReader
 from spacy_arglink.formats.jsonl import read_jsonl
 from spacy_arglink.formats.jsonl_reader import set_source
-from spacy_arglink.formats.outputs import WRITERS, write_jsonl
+from spacy_arglink.formats.outputs import BY_ENDING, JSONL
 
 from ..support import CORPORA
 from . import annotated, samples
@@ -80,9 +80,8 @@ def documents(draw, vocab):
 
 
 def written(doc, ending):
-    file = io.BytesIO()
-    WRITERS.get(ending, write_jsonl)([doc], file)
-    return file.getvalue()
+    form = BY_ENDING.get(ending, JSONL)
+    return form.join([form.piece(doc)]) if form.join else form.header + form.piece(doc)
 
 
 @pytest.mark.parametrize("ending", [".jsonl", ".spacy"])
@@ -232,10 +231,10 @@ def test_no_mutation_crashes_the_input_of_extract(blank, tmp_path, ending):
     @given(mutations(valid[ending]))
     def check(content):
         (path := tmp_path / f"a{ending}").write_bytes(content)
-        items = list(InputReader(blank).read(path))
+        items = list(InputReader(blank.max_length).read(path))
         assert items
         for item in items:
             if not isinstance(item, ArglinkError):
-                assert json.loads(written(item[1], ".jsonl"), parse_constant=pytest.fail)
+                assert json.loads(written(item.to_doc(blank), ".jsonl"), parse_constant=pytest.fail)
 
     check()

@@ -1,0 +1,1 @@
+"""How `arglink extract` gets through many documents: batches, workers and resuming."""
