@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from importlib.metadata import distribution
@@ -26,3 +27,23 @@ def test_factories_need_no_import_and_bring_no_model_code():
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert result.stdout.strip() == "True None []", result.stderr
+
+
+def test_help_and_factories_import_no_model_code_beyond_spacys():
+    # Not through spacy.blank, where spacy-transformers' entry points would hide our imports.
+    script = """
+import contextlib, spacy, sys
+before = set(sys.modules)
+import spacy_arglink.factories, spacy_arglink.cli
+for arguments in (["--help"], ["extract", "--help"]):
+    with contextlib.suppress(SystemExit):
+        spacy_arglink.cli.app(arguments)
+print(*set(sys.modules) - before, file=sys.stderr)
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert "workers" in result.stdout, result.stderr
+    libraries = "torch|thinc|transformers|spacy_transformers|tokenizers|safetensors"
+    ours = r"spacy_arglink\.(encoder|heads|wrapping|training|.*(network|component|linker))"
+    added = result.stderr.split()
+    assert "spacy_arglink.factories" in added
+    assert [name for name in added if re.match(rf"({libraries}|{ours})\b", name)] == []
