@@ -1,0 +1,170 @@
+"""Running a pipeline on a column of a Spark DataFrame. docs/spark.md describes it."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import minibatch
+
+from .errors import ArglinkError
+from .formats.jsonl import Json, to_dict
+from .formats.jsonl_reader import make_doc
+
+try:
+    import pyarrow as pa
+    from pyspark import TaskContext
+    from pyspark.sql import DataFrame
+    from pyspark.sql.functions import array, arrow_udf, col, inline
+    from pyspark.sql.pandas.types import to_arrow_type
+    from pyspark.sql.types import DataType, StringType, StructField, StructType
+except ImportError as error:
+    raise ImportError(
+        "spacy_arglink.spark needs pyspark 4.1 or later, and pyarrow. "
+        f"Install the extra spacy-arglink[spark]. ({error})"
+    ) from error
+
+__all__ = ["extract"]
+
+# The layout of `to_dict`. Arrow makes an absent key null, and drops one that is not named here.
+_RANGE = "start: int, end: int"
+_PARTS = f"parts: array<struct<{_RANGE}>>"
+_COLUMNS = f"""struct<
+    events: array<struct<
+        type: string, score: double, trigger: struct<{_RANGE}, text: string>,
+        arguments: array<struct<
+            role: string, score: double, {_RANGE}, text: string, {_PARTS}, event: int
+        >>
+    >>,
+    discourse_relations: array<struct<
+        kind: string, kind_score: double, sense: string, score: double,
+        arg1: struct<{_RANGE}, {_PARTS}>, arg2: struct<{_RANGE}, {_PARTS}>,
+        gold_senses: array<string>, connective: string, sense_scores: map<string, double>
+    >>,
+    error: string
+>"""
+
+
+def extract(
+    frame: DataFrame,
+    column: str = "text",
+    *,
+    model: str | Path | None = None,
+    batch_size: int = 16,
+    prefix: str = "",
+) -> DataFrame:
+    """`frame` with the columns `events`, `discourse_relations` and `error`, each after `prefix`.
+
+    `model` is the name or folder of a pipeline that every executor can load; by default the
+    shipped one. A row that fails has a message in `error`, and null results.
+    """
+    if not isinstance(model, str | os.PathLike | None):
+        raise ArglinkError(
+            f"`model` is a pipeline's name or folder, not a {type(model).__name__}. "
+            "Save the pipeline with nlp.to_disk where the executors can read it."
+        )
+    if not isinstance(batch_size, int) or batch_size < 1:
+        raise ArglinkError(f"`batch_size` is a number of rows, at least 1, not {batch_size!r}.")
+    schema = DataType.fromDDL(_COLUMNS)
+    assert isinstance(schema, StructType)
+    outputs = [prefix + name for name in schema.names]
+    _check_columns(frame, column, outputs)
+    source = None if model is None else os.fspath(model)
+    arrow_type = to_arrow_type(schema)
+
+    def run(chunks: Iterator[pa.Array]) -> Iterator[pa.Array]:
+        for chunk in chunks:
+            nlp = _load(source)
+            _limit_threads()
+            for batch in minibatch(chunk, batch_size):
+                rows = _process(nlp, [value.as_py() for value in batch], column)
+                yield pa.array(rows, arrow_type)
+
+    # Only the text leaves the JVM, so the other columns need no Python type. It goes as bytes,
+    # since Spark's strings may hold invalid UTF-8.
+    text = col("`" + column.replace("`", "``") + "`").cast("binary")
+    results = arrow_udf(run, schema)(text)  # type: ignore[call-overload]
+    # Were the fields selected from the struct, a filter on one would run the pipeline again.
+    return frame.select("*", inline(array(results)).alias(*outputs))
+
+
+def _check_columns(frame: DataFrame, column: str, outputs: list[str]) -> None:
+    if not isinstance(column, str):
+        raise ArglinkError(f"`column` is a column's name, not a {type(column).__name__}.")
+    exact = str(frame.sparkSession.conf.get("spark.sql.caseSensitive")).lower() == "true"
+    fold = str if exact else str.lower
+
+    def named(name: str) -> list[StructField]:
+        return [field for field in frame.schema if fold(field.name) == fold(name)]
+
+    fields = named(column)
+    if not fields:
+        raise ArglinkError(f"There is no column {column!r}. The columns are {frame.columns}.")
+    if len(fields) > 1:
+        raise ArglinkError(f"{len(fields)} columns are named {column!r}. Rename all but one.")
+    if not isinstance(found := fields[0].dataType, StringType):
+        raise ArglinkError(f"The column {column!r} must be a string, not {found.simpleString()}.")
+    if taken := [field.name for name in outputs for field in named(name)]:
+        raise ArglinkError(
+            f"The DataFrame already has columns named {taken}. Rename them, or pass a `prefix`."
+        )
+
+
+@cache
+def _load(model: str | None) -> Language:
+    """Spark reuses a Python worker for later tasks, and with it this cache."""
+    from .pretrained.loader import load_model
+
+    try:
+        return load_model(model)
+    except Exception as error:
+        name = model or "spacy_arglink"
+        raise ArglinkError(f"An executor cannot load the pipeline {name!r}: {error}") from error
+
+
+def _limit_threads() -> None:
+    import torch
+
+    if context := TaskContext.get():
+        torch.set_num_threads(context.cpus())
+
+
+def _process(nlp: Language, texts: list[bytes | None], column: str) -> list[Json]:
+    rows: dict[int, Json] = {}
+    docs: dict[int, Doc] = {}
+    for i, text in enumerate(texts):
+        try:
+            docs[i] = _read(nlp, text, column)
+        except Exception as error:
+            rows[i] = _failure(error)
+    try:
+        results = map(to_dict, nlp.pipe(docs.values(), batch_size=len(texts)))
+        # Strict, since a component's error handler may drop Docs.
+        rows |= dict(zip(docs, results, strict=True))
+    except Exception:  # find whose it is, on new Docs, since these are half annotated
+        for i in docs:
+            try:
+                rows[i] = to_dict(nlp(_read(nlp, texts[i], column)))
+            except Exception as error:
+                rows[i] = _failure(error)
+    return [rows[i] for i in range(len(texts))]
+
+
+def _read(nlp: Language, text: bytes | None, column: str) -> Doc:
+    if text is None:
+        raise ArglinkError(f"{column}: the value is null.")
+    try:
+        decoded = text.decode()
+    except UnicodeDecodeError as error:
+        raise ArglinkError(f"{column}: invalid UTF-8 at byte {error.start:,}.") from None
+    return make_doc(decoded, nlp, column)
+
+
+def _failure(error: Exception) -> Json:
+    message = str(error) if isinstance(error, ArglinkError) else f"{type(error).__name__}: {error}"
+    # Arrow refuses lone surrogates.
+    return {"error": message.encode("utf-8", "backslashreplace").decode()}
