@@ -6,7 +6,7 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 TORCH := $(shell grep '^torch==' constraints.txt)
 
-.PHONY: install demo test lint
+.PHONY: install demo test lint bench
 
 install: .venv/installed
 
@@ -23,6 +23,10 @@ demo: install
 # The tests' models are too small to gain from threads, so two processes share the files instead.
 test: install
 	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+
+# It reads the corpora that the project's fetch and convert steps write.
+bench: install
+	$(BIN)/python benchmarks/speed.py work/corpus
 
 lint: install
 	$(BIN)/ruff check .

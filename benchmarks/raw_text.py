@@ -21,7 +21,7 @@ from spacy_arglink.formats.jsonl import source_of
 from spacy_arglink.json_text import read_json_lines
 from spacy_arglink.pretrained.loader import load_model
 from spacy_arglink.training.corpus import make_example, read_gold
-from spacy_arglink.training.intervals import bootstrap
+from spacy_arglink.training.intervals import bootstrap, share
 
 HERE = Path(__file__).parent
 JUDGED = HERE / "gum-dev-triggers.jsonl"
@@ -61,7 +61,7 @@ def adjacent_kinds(nlp: Language, gold: list[Doc]) -> dict[str, Any]:
         "pairs": pairs,
         "judged": judged,
         "accuracy": sum(counts[True] for counts in documents) / judged,
-        "interval": bootstrap(documents, lambda c: c.get(True, 0) / sum(c.values())),
+        "interval": bootstrap(documents, share),
         "always the commonest kind": max(kinds.values()) / judged,
     }
 
@@ -73,9 +73,10 @@ def sampled_precision(nlp: Language, gold: list[Doc], unjudged: Path) -> dict[st
         for ours, theirs in zip(nlp.pipe(doc.text for doc in gold), gold, strict=True)
         for event in ours._.events
     ]
-    verdicts = {
-        (r["document"], r["start"], r["end"]): r["right"] for _, r in read_json_lines(JUDGED)
-    }
+    records = read_json_lines(JUDGED) if JUDGED.exists() else ()
+    verdicts = {(r["document"], r["start"], r["end"]): r["right"] for _, r in records}
+    if len(found) < SAMPLE:
+        return {"too few events for a sample": len(found)}
     sample = random.Random(0).sample(found, SAMPLE)
     right = [verdicts.get((name, *offsets(event.trigger))) for name, event in sample]
     if missing := [entry for entry, verdict in zip(sample, right, strict=True) if verdict is None]:
@@ -84,7 +85,7 @@ def sampled_precision(nlp: Language, gold: list[Doc], unjudged: Path) -> dict[st
     return {
         "events per 100 words": 100 * len(found) / sum(map(len, gold)),
         "precision": right.count(True) / SAMPLE,
-        "interval": bootstrap([Counter([v]) for v in right], lambda c: c.get(True, 0) / SAMPLE),
+        "interval": bootstrap([Counter([v]) for v in right], share),
     }
 
 

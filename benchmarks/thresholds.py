@@ -21,7 +21,7 @@ THRESHOLDS = [n / 100 for n in range(5, 96)]
 
 def draw(axes: Any, title: str, judged: Sequence[Any], gold: int, default: float) -> None:
     """Decoding takes the best first, so a higher threshold only drops the lower scores."""
-    scores, right = numpy.array(judged, dtype="float64").T
+    scores, right = numpy.array(judged, dtype="float64").reshape(-1, 2).T
     reached = [t for t in THRESHOLDS if (scores >= t).sum() >= 20]
     precision = [100 * right[scores >= t].mean() for t in reached]
     recall = [100 * right[scores >= t].sum() / gold for t in reached]
@@ -46,10 +46,16 @@ def main(
     nlp = load_model(model)
     finder: Any = nlp.get_pipe("event_trigger")
     linker: Any = nlp.get_pipe("arg_linker")
+    for_links, for_triggers = (
+        [doc for doc in read_gold(path, nlp) if doc._.events is not None]
+        for path in (links, triggers)
+    )
+    if any(doc._.triggers_partial for doc in for_triggers):
+        raise typer.BadParameter(f"{triggers} marks only some triggers, so it gives no precision.")
     with setting([finder, linker], threshold=THRESHOLDS[0]):
-        linked = predict(nlp, read_gold(links, nlp), ["triggers"])["triggers"]
+        linked = predict(nlp, for_links, ["triggers"])["triggers"]
         with nlp.select_pipes(disable="arg_linker"):
-            found = predict(nlp, read_gold(triggers, nlp), ["nothing"])["nothing"]
+            found = predict(nlp, for_triggers, ["nothing"])["nothing"]
     figure = Figure(figsize=(10, 4.5), layout="constrained")
     left, right = figure.subplots(1, 2)
     n_links = sum(len(event.arguments) for eg in linked for event in eg.reference._.events)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
+from itertools import pairwise
 
 import numpy
 from spacy.attrs import SENT_START
@@ -89,13 +89,16 @@ def _split(doc: Doc) -> list[int]:
 def _list_markers(text: str) -> dict[int, int]:
     """The offsets of the bullets and numbers that open the items of a list.
 
-    It takes two in a paragraph, since a hard wrap can bring one dash to the start of a line.
+    A hard wrap can bring a dash or a number to the start of a line. So it takes two markers
+    that follow each other, as in "-" and "-" or "3." and "4.", with at most three lines between.
     """
-    breaks = [match.end() for match in _BLANK_LINE.finditer(text)]
-    paragraphs: dict[int, list[tuple[int, int]]] = {}
-    for match in _LIST_MARKER.finditer(text):
-        paragraphs.setdefault(bisect_right(breaks, match.start(1)), []).append(match.span(1))
-    return dict(marker for found in paragraphs.values() if len(found) > 1 for marker in found)
+    markers: dict[int, int] = {}
+    for a, b in pairwise(_LIST_MARKER.finditer(text)):
+        following = f"{int(a[1][:-1]) + 1}{a[1][-1]}" if a[1][0].isdigit() else a[1]
+        between = text[a.end() : b.start()]
+        if b[1] == following and len(between.splitlines()) <= 4:
+            markers.update([a.span(1), b.span(1)])
+    return markers
 
 
 def _abbreviates(token: Token) -> bool:

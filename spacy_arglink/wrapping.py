@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -17,6 +18,7 @@ from thinc.api import (
     PyTorchWrapper_v3,
     get_torch_default_device,
     set_dropout_rate,
+    xp2torch,
 )
 from torch import nn, no_grad, set_num_threads
 
@@ -51,6 +53,21 @@ class _Shim(PyTorchShim):
         self._model.eval()
         with no_grad():
             return self._model(*inputs.args, **inputs.kwargs)
+
+    @contextmanager
+    def use_params(self, params: Mapping[Any, Any]) -> Iterator[None]:
+        """thinc's looks for the optimizer's averages under other keys than it gives them."""
+        named = self._model.named_parameters() if self._model is not None else ()
+        swapped = [
+            (p, p.data, params[self.id, name]) for name, p in named if (self.id, name) in params
+        ]
+        for parameter, _, array in swapped:
+            parameter.data = xp2torch(array, device=parameter.device)
+        try:
+            yield
+        finally:
+            for parameter, own, _ in swapped:
+                parameter.data = own
 
 
 def empty_wrapper(

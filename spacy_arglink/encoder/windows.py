@@ -83,7 +83,8 @@ def _in_usual_case(sentence: list[str]) -> list[str]:
     """A sentence in capitals would fall into wordpieces that the encoder hardly knows."""
     if not " ".join(sentence).isupper() or sum(w.isalpha() and len(w) > 1 for w in sentence) < 2:
         return sentence
-    return [sentence[0].capitalize(), *(word.lower() for word in sentence[1:])]
+    first = next(i for i, word in enumerate(sentence) if word.isupper())
+    return [word.capitalize() if i == first else word.lower() for i, word in enumerate(sentence)]
 
 
 def cut(length: int, room: int, boundaries: Sequence[Indices]) -> list[tuple[int, int]]:

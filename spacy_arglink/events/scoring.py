@@ -106,14 +106,10 @@ def score_links(
         gold = example.reference._.events
         if gold is None:
             continue
-        predicted = _judgeable(example)
         prefix = "" if predicted_scores(example.predicted, triggers_key) is None else "e2e_"
         judged[f"{prefix}link_ece"] += judge_links(example)
-        for name, key in _LINK_KEYS.items():
-            ours, theirs = (
-                Counter(key(event, argument) for event in side for argument in event.arguments)
-                for side in (predicted, gold)
-            )
+        for name in _LINK_KEYS:
+            ours, theirs = count_links(example, name)
             if name != "link":  # events that share a trigger repeat each other's links
                 ours, theirs = Counter(set(ours)), Counter(set(theirs))
             totals[prefix + name] += PRFScore(
@@ -130,6 +126,15 @@ def score_links(
         **{name: calibration_error(links) for name, links in judged.items()},
         **{name: _rows(table) for name, table in tables.items()},
     }
+
+
+def count_links(example: Example, name: str = "link") -> tuple[Counter[Any], Counter[Any]]:
+    """The predicted links that the gold can judge, and the gold's."""
+    ours, theirs = (
+        Counter(_LINK_KEYS[name](event, argument) for event in side for argument in event.arguments)
+        for side in (_judgeable(example), example.reference._.events or ())
+    )
+    return ours, theirs
 
 
 def judge_links(example: Example) -> list[tuple[float | None, bool]]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import torch
 from spacy.language import Language
@@ -10,14 +11,15 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
+from wasabi import msg
 
-from ..annotations import DiscourseRelation
 from ..discourse.component import DiscourseRel
 from ..discourse.scoring import match_relations
 from ..discourse.senses import LEVELS, agreeing
 from ..events.linker import ArgLinker
 from ..events.linker_types import Source
 from ..events.scoring import judge_links
+from ..heads.model import get_network
 from ..heads.pipe import CALIBRATION
 from . import evaluation
 
@@ -29,26 +31,30 @@ _LOWEST = 0.1
 Judged = Sequence[tuple[float, bool]]
 
 
+class Choice(NamedTuple):
+    scores: list[float]
+    label: int
+    right: bool
+
+
 def calibrate(nlp: Language, gold: list[Doc]) -> None:
     """Fit the linker's and the discourse head's scales to documents that they never trained on."""
     linkers: list[ArgLinker] = evaluation.components(nlp, ArgLinker)
     heads: list[DiscourseRel] = evaluation.components(nlp, DiscourseRel)
     for head in (*linkers, *heads):
         head.learnt.pop(CALIBRATION, None)
-    events = [doc for doc in gold if doc._.events]
     for linker in linkers:
-        with evaluation.setting([linker], threshold=_LOWEST):
-            predicted = evaluation.predict(nlp, events, ["triggers", "spans"])
-        given = Source.ARGUMENTS if evaluation.all_linked(events) else Source.MENTIONS
-        linker.cfg[CALIBRATION] = {
-            source.name: fit_line(judged)
-            for source, name in ((Source.PROPOSED, "triggers"), (given, "spans"))
-            if len(judged := _links(predicted[name])) >= LEAST
-        }
+        if get_network(linker.model).empty is None:
+            linker.cfg[CALIBRATION] = _lines(nlp, linker, [doc for doc in gold if doc._.events])
     related = [doc for doc in gold if doc._.discourse_relations]
     for head in heads:
         examples = evaluation.predict(nlp, related, ["triggers"])["triggers"]
         head.cfg[CALIBRATION] = _scales(examples)
+    for head in (*linkers, *heads):
+        if fits := head.cfg.get(CALIBRATION):
+            msg.good(f"Calibrated {head.name}: {fits}")
+        else:
+            msg.warn(f"{head.name} is not calibrated: see Calibration in docs/training.md.")
 
 
 def fit_line(judged: Judged) -> list[float]:
@@ -62,39 +68,44 @@ def fit_line(judged: Judged) -> list[float]:
     return [round(log_slope.exp().item(), 4), round(shift.item(), 4)]
 
 
-def fit_scale(probabilities: Sequence[Sequence[float]], right: Sequence[Sequence[bool]]) -> float:
-    """The factor for the logits under which the best label's score is its chance."""
-    logits = torch.tensor(probabilities, dtype=torch.float64).clamp(min=1e-30).log()
-    hits = torch.tensor(right).gather(1, logits.argmax(1, keepdim=True))[:, 0].double()
+def fit_scale(judged: Sequence[Choice]) -> float:
+    """The factor for the logits under which the chosen label's score is its chance."""
+    logits = torch.tensor([c.scores for c in judged], dtype=torch.float64).clamp(min=1e-30).log()
+    chosen = torch.tensor([[choice.label] for choice in judged])
+    right = torch.tensor([choice.right for choice in judged], dtype=torch.float64)
 
     def loss(log_scale: Tensor) -> Tensor:
-        best = (logits * log_scale.exp()).softmax(1).amax(1)
-        return binary_cross_entropy_with_logits(best.logit(eps=1e-7), hits)
+        scores = (logits * log_scale.exp()).softmax(1).gather(1, chosen)[:, 0]
+        return binary_cross_entropy_with_logits(scores.logit(eps=1e-7), right)
 
     return round(_minimize(loss, 1).exp().item(), 4)
 
 
-def _links(examples: list[Example]) -> Judged:
-    return [(s, right) for eg in examples for s, right in judge_links(eg) if s is not None]
+def _lines(nlp: Language, linker: ArgLinker, gold: list[Doc]) -> dict[str, list[float]]:
+    sources = {"spans": Source.ARGUMENTS if evaluation.all_linked(gold) else Source.MENTIONS}
+    if get_network(linker.model).n_proposals:
+        sources["triggers"] = Source.PROPOSED
+    with evaluation.setting([linker], threshold=_LOWEST):
+        predicted = evaluation.predict(nlp, gold, list(sources))
+    lines = {}
+    for given, source in sources.items():
+        links = [link for example in predicted[given] for link in judge_links(example)]
+        if len(judged := [(s, right) for s, right in links if s is not None]) >= LEAST:
+            lines[source.name] = fit_line(judged)
+    return lines
 
 
 def _scales(examples: list[Example]) -> dict[str, float]:
     """One for the senses, and one for those of each predicted kind that is common enough."""
-    groups: dict[str, list[tuple[list[float], list[bool]]]] = {}
+    groups: dict[str, list[Choice]] = {}
     for gold, ours in match_relations(examples):
-        if ours is not None and gold.accepted_senses:
+        if ours is not None and ours.sense and gold.accepted_senses:
+            scores = ours.sense_distribution or {}
+            (right,) = agreeing([ours.sense], gold.accepted_senses, LEVELS[-1])
+            choice = Choice(list(scores.values()), list(scores).index(ours.sense), right)
             for key in ("senses", ours.kind):
-                groups.setdefault(key, []).append(_senses(gold, ours))
-    return {
-        key: fit_scale([scores for scores, _ in group], [right for _, right in group])
-        for key, group in groups.items()
-        if len(group) >= LEAST
-    }
-
-
-def _senses(gold: DiscourseRelation, ours: DiscourseRelation) -> tuple[list[float], list[bool]]:
-    scores = ours.sense_distribution or {}
-    return list(scores.values()), agreeing(list(scores), gold.accepted_senses, LEVELS[-1])
+                groups.setdefault(key, []).append(choice)
+    return {key: fit_scale(group) for key, group in groups.items() if len(group) >= LEAST}
 
 
 @torch.enable_grad()

@@ -37,6 +37,8 @@ def save_checkpoint(path: Path, nlp: Language, optimizer: Optimizer, progress: P
             tensors[f"{name}/mom1"] = xp2torch(optimizer.mom1[key])
             tensors[f"{name}/mom2"] = xp2torch(optimizer.mom2[key])
             updates[name] = optimizer.nr_update[key]
+            if optimizer.averages is not None:
+                tensors[f"{name}/average"] = xp2torch(optimizer.averages[key])
     state = {"version": FORMAT_VERSION, "progress": asdict(progress), "updates": updates}
     with replacing(path) as scratch:
         save_file(tensors, scratch, metadata={"spacy_arglink": json.dumps(state)})
@@ -57,10 +59,13 @@ def load_checkpoint(path: Path, nlp: Language, optimizer: Optimizer, recipe: str
                 f"{path} belongs to a run with another config or other data. Delete it to train "
                 "afresh, or choose another output folder."
             )
+        tables = {"mom1": optimizer.mom1, "mom2": optimizer.mom2}
+        if optimizer.averages is not None:
+            tables["average"] = optimizer.averages
         for name, key, weights in _parameters(nlp):
             weights.copy_(file.get_tensor(name))
             if name in state["updates"]:
-                for moments, suffix in ((optimizer.mom1, "mom1"), (optimizer.mom2, "mom2")):
+                for suffix, moments in tables.items():
                     stored = file.get_tensor(f"{name}/{suffix}")
                     moments[key] = cast(FloatsXd, torch2xp(stored.to(weights.device, copy=True)))
                 optimizer.nr_update[key] = state["updates"][name]

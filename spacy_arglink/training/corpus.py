@@ -9,7 +9,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
-from ..annotations.groups import mark_partial, read_group, set_candidates
+from ..annotations.groups import UNTYPED_TRIGGERS, mark_partial, read_group, set_candidates
 from ..errors import ArglinkError
 from ..events.nesting import merged
 from ..formats.docbin import read_docs
@@ -57,12 +57,17 @@ def read_gold(path: Path, nlp: Language) -> list[Doc]:
     """The documents of a DocBin, of a folder of them, or of our JSON Lines."""
     is_json = path.suffix.lower() in (".jsonl", ".json")
     docs = list(read_jsonl(path, nlp)) if is_json else read_docs(path, nlp.vocab)
-    if all(doc._.events is None and doc._.discourse_relations is None for doc in docs):
+    if not any(map(_has_gold, docs)):
         raise ArglinkError(
             f"{path}: no document has doc._.events or doc._.discourse_relations. "
             "A DocBin keeps them only with store_user_data=True."
         )
     return docs
+
+
+def _has_gold(doc: Doc) -> bool:
+    results = doc._.events, doc._.discourse_relations
+    return results != (None, None) or UNTYPED_TRIGGERS in doc.spans
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from spacy.training import Example
 
 from ..annotations.storage import offsets
 from ..discourse.scoring import labels_at, match_relations
-from ..events.scoring import judge_links, judge_types, score_links
+from ..events.scoring import count_links, judge_types
 
 SAMPLES = 2000
 
@@ -48,12 +48,10 @@ def bootstrap(
 
 
 def _links(example: Example) -> Counts:
-    if (gold := example.reference._.events) is None:
+    if example.reference._.events is None:
         return Counter()
-    scores = score_links([example])
-    (table,) = [scores[key] for key in scores if key.endswith("link_per_role")]
-    right = round(sum(row["r"] * row["count"] for row in table.values()))
-    both = len(judge_links(example)) + sum(len(event.arguments) for event in gold)
+    ours, theirs = count_links(example)
+    right, both = (ours & theirs).total(), ours.total() + theirs.total()
     return Counter({True: 2 * right, False: both - 2 * right})
 
 
@@ -75,7 +73,7 @@ def _implicit(example: Example, level: int) -> list[tuple[str, str]]:
     ]
 
 
-def _share(counts: Mapping[Any, float]) -> float:
+def share(counts: Mapping[Any, float]) -> float:
     return counts.get(True, 0) / sum(counts.values())
 
 
@@ -89,10 +87,10 @@ def _macro_f(confusion: Mapping[Any, float]) -> float:
 
 
 MEASURES: dict[str, Measure] = {
-    "trigger_id_r": (_found, _share),
-    "type_acc_3": (_types, _share),
-    "link_f": (_links, _share),
-    "e2e_link_f": (_links, _share),
-    "implicit_acc_2": (lambda eg: Counter(a == b for a, b in _implicit(eg, 2)), _share),
+    "trigger_id_r": (_found, share),
+    "type_acc_3": (_types, share),
+    "link_f": (_links, share),
+    "e2e_link_f": (_links, share),
+    "implicit_acc_2": (lambda eg: Counter(a == b for a, b in _implicit(eg, 2)), share),
     "implicit_macro_f_1": (lambda eg: Counter(_implicit(eg, 1)), _macro_f),
 }

@@ -153,6 +153,7 @@ class Recipe:
             "optimizer": {
                 "@optimizers": "Adam.v1",
                 "beta2": 0.98,
+                "use_averages": False,
                 "learn_rate": {
                     "@schedules": "warmup_linear.v1",
                     "initial_rate": rate,

@@ -30,6 +30,7 @@ from thinc.api import Config, fix_random_seed
 from tqdm import tqdm
 from wasabi import msg
 
+from ..annotations.groups import read_group
 from ..encoder.component import ArglinkTransformer
 from ..encoder.listener import Listener
 from ..encoder.precision import use_bf16
@@ -87,10 +88,11 @@ def train(config: Config, output: Path) -> None:
             losses.update({**info["losses"], "steps": 1})
             due = progress.step % settings["eval_frequency"] == 0 or progress.step == len(batches)
             if due:
-                score, scores = evaluate()
-                if progress.best_score is None or score > progress.best_score:
-                    progress.best_step, progress.best_score = progress.step, score
-                    save_weights(nlp, output / WEIGHTS_FILE)
+                with nlp.use_params(optimizer.averages):
+                    score, scores = evaluate()
+                    if progress.best_score is None or score > progress.best_score:
+                        progress.best_step, progress.best_score = progress.step, score
+                        save_weights(nlp, output / WEIGHTS_FILE)
                 shown = {key: scores.get(key) for key in settings["score_weights"]}
                 _log(f"dev after step {progress.step}", {"score": score, **shown})
             if due or time.monotonic() - saved >= CHECKPOINT_SECONDS:
@@ -150,7 +152,8 @@ def _recipe(nlp: Language, config: Config, batches: list[Batch]) -> str:
     labels = [head.learnt for _, head in nlp.pipeline if isinstance(head, Head)]
     digest.update(json.dumps(labels).encode())
     for gold in {id(eg): eg.reference for _, batch in batches for eg in batch}.values():
-        digest.update(ascii((gold.text, gold.user_data)).encode())
+        groups = {key: [(s.start, s.end) for s in read_group(gold, key)] for key in gold.spans}
+        digest.update(ascii((gold.text, gold.user_data, groups)).encode())
     return digest.hexdigest()
 
 

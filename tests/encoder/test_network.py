@@ -111,3 +111,15 @@ def test_impossible_settings(encoder, setting):
 def test_bf16_follows_the_processor(monkeypatch, found):
     monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": found})
     assert [precision.use_bf16(name) for name in ("auto", "bf16", "fp32")] == [found, True, False]
+
+
+def test_a_sentence_in_capitals_is_read_in_the_usual_case(network, blank):
+    def ids(text):
+        return [window.ids.tolist() for window in network.windower(Words(blank(text)))]
+
+    assert ids("RAIDERS ATTACKED THE MILL. It burnt.") == ids(
+        "Raiders attacked the mill. It burnt."
+    )
+    assert ids("Raiders attacked THE MILL.") != ids("Raiders attacked the mill.")
+    assert ids("- RAIDERS LEFT") == ids("- Raiders left")
+    assert ids("NATO.") != ids("Nato.")

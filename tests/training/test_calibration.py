@@ -26,7 +26,11 @@ def test_a_known_distortion_is_undone():
     true = rng.dirichlet([1] * 4, 10_000)
     gold = rng.multinomial(1, true).astype(bool)
     sharp = true**2 / (true**2).sum(1, keepdims=True)
-    assert calibration.fit_scale(sharp.tolist(), gold.tolist()) == pytest.approx(0.5, abs=0.05)
+    choices = [
+        calibration.Choice(row.tolist(), int(row.argmax()), bool(right[row.argmax()]))
+        for row, right in zip(sharp, gold, strict=True)
+    ]
+    assert calibration.fit_scale(choices) == pytest.approx(0.5, abs=0.05)
 
 
 def test_the_fit_stays_finite_where_all_is_right():
@@ -37,7 +41,7 @@ def scores(doc):
     return doc._.events[0].arguments[0].score, doc._.discourse_relations[0].sense_scores(1)
 
 
-def test_it_is_saved_and_lapses_with_more_training(saved, tmp_path, monkeypatch):
+def test_it_is_saved_and_lapses_with_more_training(saved, tmp_path, monkeypatch, capsys):
     nlp = spacy.load(saved)
     before = nlp(TEXT)
     gold = event_gold(nlp.vocab) + discourse_gold(nlp.vocab)
@@ -48,6 +52,7 @@ def test_it_is_saved_and_lapses_with_more_training(saved, tmp_path, monkeypatch)
             for r in doc._.discourse_relations or ()
         ] or None
     calibration.calibrate(nlp, gold)  # too little data
+    assert "arg_linker is not calibrated" in capsys.readouterr().out
     assert_same(nlp(TEXT), before)
 
     monkeypatch.setattr(calibration, "LEAST", 3)

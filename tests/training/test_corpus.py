@@ -106,3 +106,11 @@ def test_added_triggers_survive_splitting_and_stay_apart_in_joining(blank, tmp_p
         path.write_text(json.dumps(record | change))
         with pytest.raises(ArglinkError, match=f"triggers.jsonl.*1.*{cause}"):
             add_triggers([marked], path, Counter())
+
+
+def test_untyped_triggers_alone_are_gold(blank, tmp_path):
+    doc = blank("It fell.")
+    doc.spans["untyped_triggers"] = [doc[1:2]]
+    write_docs([doc], tmp_path / "a.spacy")
+    (example,) = create_corpus(tmp_path / "a.spacy")(blank)
+    assert [span.text for span in example.reference.spans["untyped_triggers"]] == ["fell"]

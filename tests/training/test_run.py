@@ -54,6 +54,8 @@ def test_the_smoke_workflow(tmp_path):
 
 
 def test_a_killed_run_ends_where_an_unbroken_one_does(overrides, tmp_path, monkeypatch, capsys):
+    overrides = overrides | {"training.optimizer.use_averages": True}
+
     def train(folder, **changes):
         run.train(spacy.util.load_config(CONFIG, overrides | changes), tmp_path / folder)
 
@@ -88,3 +90,11 @@ def test_the_package_never_gets_a_local_encoder_path(overrides, tmp_path, monkey
     monkeypatch.setattr(export, "SHIPPED", tmp_path / "package")
     with pytest.raises(ArglinkError, match="names the local folder"):
         export.export(spacy.util.load_config(CONFIG, overrides), tmp_path, export.SHIPPED, None)
+
+
+def test_the_kept_weights_are_the_averages(overrides, tmp_path):
+    changes = {"training.optimizer.use_averages": True, "training.max_steps": 4}
+    run.train(spacy.util.load_config(CONFIG, overrides | changes), tmp_path)
+    kept, last = (load_file(tmp_path / f"{name}.safetensors") for name in ("weights", "checkpoint"))
+    assert all(kept[key].equal(last[f"{key}/average"].half()) for key in kept)
+    assert not any(last[key].equal(last[f"{key}/average"]) for key in kept if last[key].any())
