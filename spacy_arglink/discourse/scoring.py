@@ -83,6 +83,15 @@ def match_relations(examples: Iterable[Example]) -> list[Match]:
     return matches
 
 
+def judge_senses(matches: Iterable[Match]) -> list[tuple[DiscourseRelation, bool]]:
+    """The predictions that have a sense where the gold has one, and whether it is right."""
+    return [
+        (ours, agreeing([ours.sense], gold.accepted_senses, LEVELS[-1])[0])
+        for gold, ours in matches
+        if ours is not None and ours.sense and gold.accepted_senses
+    ]
+
+
 def _pair(relation: DiscourseRelation) -> tuple[Offsets, Offsets]:
     return offsets(relation.arg1), offsets(relation.arg2)
 
@@ -96,9 +105,7 @@ def _figures(matches: list[Match]) -> dict[str, Any]:
     made = [(gold, ours) for gold, ours in matches if ours is not None]
     figures["kind_ece"] = calibration_error((b.kind_score, b.kind == a.kind) for a, b in made)
     figures["sense_ece"] = calibration_error(
-        (ours.score, agreeing([ours.sense], gold.accepted_senses, LEVELS[-1])[0])
-        for gold, ours in made
-        if gold.accepted_senses and ours.sense
+        (ours.score, right) for ours, right in judge_senses(matches)
     )
     for level in LEVELS:
         labels = [labels_at(gold, ours, level) for gold, ours in matches if gold.accepted_senses]

@@ -14,8 +14,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from wasabi import msg
 
 from ..discourse.component import DiscourseRel
-from ..discourse.scoring import match_relations
-from ..discourse.senses import LEVELS, agreeing
+from ..discourse.scoring import judge_senses, match_relations
 from ..events.linker import ArgLinker
 from ..events.linker_types import Source
 from ..events.scoring import judge_links
@@ -98,13 +97,11 @@ def _lines(nlp: Language, linker: ArgLinker, gold: list[Doc]) -> dict[str, list[
 def _scales(examples: list[Example]) -> dict[str, float]:
     """One for the senses, and one for those of each predicted kind that is common enough."""
     groups: dict[str, list[Choice]] = {}
-    for gold, ours in match_relations(examples):
-        if ours is not None and ours.sense and gold.accepted_senses:
-            scores = ours.sense_distribution or {}
-            (right,) = agreeing([ours.sense], gold.accepted_senses, LEVELS[-1])
-            choice = Choice(list(scores.values()), list(scores).index(ours.sense), right)
-            for key in ("senses", ours.kind):
-                groups.setdefault(key, []).append(choice)
+    for ours, right in judge_senses(match_relations(examples)):
+        scores = ours.sense_distribution or {}
+        choice = Choice(list(scores.values()), list(scores).index(ours.sense or ""), right)
+        for key in ("senses", ours.kind):
+            groups.setdefault(key, []).append(choice)
     return {key: fit_scale(group) for key, group in groups.items() if len(group) >= LEAST}
 
 

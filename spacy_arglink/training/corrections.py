@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,15 +21,11 @@ def apply_corrections(docs: list[Doc], path: Path, notes: Counter[str]) -> None:
     """Replace the type and the links of each listed RAMS event."""
     by_key = {source_of(doc).get("id"): doc for doc in docs}
     for place, record in read_json_lines(path):
-        try:
+        with _reading(place, "correction"):
             if (doc := by_key.get(record["doc_key"])) is None:
                 notes["corrections unused (this copy lacks their records)"] += 1
                 continue
             doc._.events = _corrected(doc, record)
-        except KeyError as error:
-            raise ArglinkError(f"{place}: the correction has no {error}.") from None
-        except (ValueError, TypeError) as error:
-            raise ArglinkError(f"{place}: not a valid correction: {error}") from None
         notes["events relabelled"] += 1
 
 
@@ -35,18 +33,24 @@ def add_triggers(docs: list[Doc], path: Path, notes: Counter[str]) -> None:
     """Mark the triggers of each listed GUM document."""
     by_name = {source_of(doc).get("id"): doc for doc in docs}
     for place, record in read_json_lines(path):
-        try:
+        with _reading(place, "list of triggers"):
             if (doc := by_name.get(record["document"])) is None:
                 notes["trigger lists unused (this copy lacks their documents)"] += 1
                 continue
             if record["tokens"] != len(doc):
                 raise ValueError(f"it is for {record['tokens']} tokens, and there are {len(doc)}.")
             doc.spans[UNTYPED_TRIGGERS] = [_span(doc, *ends) for ends in record["triggers"]]
-        except KeyError as error:
-            raise ArglinkError(f"{place}: the list of triggers has no {error}.") from None
-        except (ValueError, TypeError) as error:
-            raise ArglinkError(f"{place}: not a valid list of triggers: {error}") from None
         notes["triggers added"] += len(record["triggers"])
+
+
+@contextmanager
+def _reading(place: str, what: str) -> Iterator[None]:
+    try:
+        yield
+    except KeyError as error:
+        raise ArglinkError(f"{place}: the {what} has no {error}.") from None
+    except (ValueError, TypeError) as error:
+        raise ArglinkError(f"{place}: not a valid {what}: {error}") from None
 
 
 def _span(doc: Doc, first: int, last: int) -> Span:
