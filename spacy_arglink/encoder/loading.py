@@ -41,6 +41,7 @@ class EncoderSettings:
     frozen_layers: int | None
     adapter_rank: int
     window: int
+    sentence_masks: bool = False
 
 
 def locate(name: str) -> str:
@@ -71,7 +72,8 @@ def fetch_encoder(settings: EncoderSettings) -> Encoder:
     unknown_id = next(
         i for i in (tokenizer.unk_token_id, tokenizer.pad_token_id, 0) if i is not None
     )
-    return _assemble(transformer, tokenizer.backend_tokenizer, unknown_id, settings)
+    backend, mask_id = tokenizer.backend_tokenizer, tokenizer.mask_token_id
+    return _assemble(transformer, backend, unknown_id, mask_id, settings)
 
 
 class EncoderUnavailable(ArglinkError, OSError):
@@ -94,11 +96,13 @@ def encoder_to_bytes(encoder: Encoder | None) -> bytes:
             "config": json.dumps(config, sort_keys=True),
             "tokenizer": encoder.windower.tokenizer.to_str(),
             "unknown_id": encoder.windower.unknown_id,
+            "mask_id": encoder.windower.mask_id,
             "unfrozen": encoder.unfrozen,
             "settings": {
                 "frozen_layers": encoder.frozen_layers,
                 "adapter_rank": encoder.adapter_rank,
                 "window": encoder.windower.size,
+                "sentence_masks": encoder.windower.mask_id is not None,
             },
             "weights": safetensors.torch.save(state),
         }
@@ -115,7 +119,7 @@ def encoder_from_bytes(data: bytes, settings: EncoderSettings | None) -> Encoder
         auto, options = _architecture(config)
         transformer = auto.from_config(config, **options)
     tokenizer = Tokenizer.from_str(stored["tokenizer"])
-    encoder = _assemble(transformer, tokenizer, stored["unknown_id"], settings)
+    encoder = _assemble(transformer, tokenizer, stored["unknown_id"], stored.get("mask_id"), settings)
     if stored["unfrozen"]:
         encoder.unfreeze()
     encoder.load_state_dict(safetensors.torch.load(stored["weights"]))
@@ -163,8 +167,19 @@ def _from_pretrained(settings: EncoderSettings, *, local_files_only: bool) -> tu
 
 
 def _assemble(
-    transformer: Any, tokenizer: Tokenizer, unknown_id: int, settings: EncoderSettings
+    transformer: Any,
+    tokenizer: Tokenizer,
+    unknown_id: int,
+    mask_id: int | None,
+    settings: EncoderSettings,
 ) -> Encoder:
+    if not settings.sentence_masks:
+        mask_id = None
+    elif mask_id is None:
+        raise ArglinkError(
+            f"`sentence_masks` is on, but the encoder {settings.name!r} has no mask token, or "
+            "was saved with that setting off."
+        )
     config = transformer.config
     # RoBERTa's positions start after the padding index.
     offset = getattr(getattr(transformer, "embeddings", None), "padding_idx", None)
@@ -183,7 +198,7 @@ def _assemble(
         )
     return (BertEncoder if config.model_type in MODEL_TYPES else GeneralEncoder)(
         transformer,
-        Windower(tokenizer, settings.window, unknown_id),
+        Windower(tokenizer, settings.window, unknown_id, mask_id),
         frozen_layers=frozen,
         adapter_rank=settings.adapter_rank,
     )

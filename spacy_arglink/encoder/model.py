@@ -43,9 +43,10 @@ def create_encoder(
     window: int = 256,
     lr_scale: float = 1.0,
     training_precision: str = "auto",
+    sentence_masks: bool = False,
 ) -> Embedder:
     """`spacy_arglink.Encoder.v1`; docs/training.md describes the settings."""
-    settings = EncoderSettings(name, layers, frozen_layers, adapter_rank, window)
+    settings = EncoderSettings(name, layers, frozen_layers, adapter_rank, window, sentence_masks)
     return _layer(
         partial(fetch_encoder, settings),
         partial(_deserialize, settings),

@@ -26,14 +26,21 @@ class Window:
 
 
 class Windower:
-    """Cuts documents into windows of at most `size` wordpieces."""
+    """Cuts documents into windows of at most `size` wordpieces.
 
-    def __init__(self, tokenizer: Tokenizer, size: int, unknown_id: int) -> None:
+    With a `mask_id`, that token stands between sentences, where a connective would, and counts
+    as a piece of the word before it. A masked language model fills it with how they relate.
+    """
+
+    def __init__(
+        self, tokenizer: Tokenizer, size: int, unknown_id: int, mask_id: int | None = None
+    ) -> None:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self.tokenizer = tokenizer
         self.size = size
         self.unknown_id = unknown_id
+        self.mask_id = mask_id
         probe = tokenizer.encode("a")
         plain = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
         self.prefix, self.suffix = probe.ids[: plain[0]], probe.ids[plain[-1] + 1 :]
@@ -45,6 +52,9 @@ class Windower:
         pieces = self.pieces(
             [t for s in words.sentences() for t in _in_usual_case(words.texts[slice(*s)])]
         )
+        if self.mask_id is not None:
+            for start in words.bounds[1:-1]:
+                pieces[start - 1] = [*pieces[start - 1], self.mask_id]
         lengths = [len(word) for word in pieces]
         ids = numpy.concatenate(pieces)
         tokens = numpy.repeat(words.tokens, lengths)
