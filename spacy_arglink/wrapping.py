@@ -21,6 +21,7 @@ from thinc.api import (
     xp2torch,
 )
 from torch import nn, no_grad, set_num_threads
+from torch.autograd.graph import increment_version
 
 #: Held while weights load at first use, so that no other thread finds them half filled.
 LOADING = threading.RLock()
@@ -53,6 +54,12 @@ class _Shim(PyTorchShim):
         self._model.eval()
         with no_grad():
             return self._model(*inputs.args, **inputs.kwargs)
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        """thinc changes the weights behind PyTorch's back, so copies of them would go stale."""
+        changed = [p for p in self._model.parameters() if p.grad is not None]
+        super().finish_update(optimizer)
+        increment_version(changed)
 
     @contextmanager
     def use_params(self, params: Mapping[Any, Any]) -> Iterator[None]:

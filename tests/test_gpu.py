@@ -12,7 +12,8 @@ from .support import TEXT, assert_same, fit, links, tiny_pipeline
 
 
 @pytest.fixture
-def gpu():
+def gpu(monkeypatch):
+    monkeypatch.setenv("SPACY_ARGLINK_PRECISION", "fp32")
     if not has_cupy_gpu:
         pytest.skip("needs a GPU")
     assert spacy.prefer_gpu()

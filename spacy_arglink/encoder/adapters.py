@@ -21,6 +21,10 @@ class LowRankLinear(nn.Module):
         """Some models ask a layer for this, mostly to learn its dtype."""
         return self.base.weight + self.up.weight @ self.down.weight
 
+    @property
+    def bias(self) -> Tensor | None:
+        return self.base.bias
+
     def forward(self, inputs: Tensor) -> Tensor:  # (..., in) -> (..., out)
         rows = inputs.reshape(-1, inputs.shape[-1])
         outputs = torch.addmm(self.base(rows), self.down(rows), self.up.weight.T)

@@ -16,10 +16,10 @@ Attend = Callable[[Tensor, Tensor, Tensor], Tensor]
 
 def within_windows(lengths: list[int], device: torch.device) -> Attend:
     """A CPU pays for padding, and a GPU for each call."""
-    return (one_by_one if device.type == "cpu" else padded)(lengths, device)
+    return one_by_one(lengths) if device.type == "cpu" else padded(lengths, device)
 
 
-def one_by_one(lengths: list[int], device: torch.device) -> Attend:
+def one_by_one(lengths: list[int]) -> Attend:
     return partial(_one_by_one, lengths)
 
 

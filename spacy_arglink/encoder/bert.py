@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,14 +11,28 @@ import torch
 from torch import Tensor, nn
 
 from ..words import Indices
+from ..wrapping import LOADING
 from .attention import Attend, within_windows
-from .network import Encoder
+from .int8_layers import ACTIVATIONS, Int8Layers
+from .network import LEAST_WIDTH, Encoder
+from .precision import has_int8
 
 MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")
+
+_SAMPLE_PIECES = 96
+#: With more error than this on the sample, int8 is not chosen unasked.
+_INT8_TOLERANCE = 0.15
 
 
 class BertEncoder(Encoder):
     """Windows are laid end to end and attend only to themselves."""
+
+    #: The int8 layers, after the state of the weights that they were made from.
+    _int8: tuple[list[tuple[int, int]], Int8Layers] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """oneDNN's packed weights cannot be pickled or copied, so a copy makes its own."""
+        return {**super().__getstate__(), "_int8": None}
 
     def lower_modules(self) -> list[nn.Module]:
         return [self.transformer.embeddings, *self.transformer.encoder.layer[: self.frozen_layers]]
@@ -46,15 +61,59 @@ class BertEncoder(Encoder):
     def run_frozen(self, windows: Sequence[Indices], added: Tensor | None = None) -> list[Tensor]:
         """Without the cache. `added`, (pieces, width), joins the wordpieces' embeddings."""
         lengths = [len(ids) for ids in windows]
-        # No dropout here: the output must be the same in every epoch to be cached.
-        embed = self.transformer.embeddings.eval()
-        ids = torch.as_tensor(numpy.concatenate(windows), device=self.transformer.device)
-        pieces = embed.word_embeddings(ids) + (0 if added is None else added)
-        states = torch.cat([embed(inputs_embeds=part[None])[0] for part in pieces.split(lengths)])
+        states = self._embed(windows, added)
         attend = within_windows(lengths, states.device)
         for layer in self.transformer.encoder.layer[: self.frozen_layers]:
             states = _run_layer(layer.eval(), states, attend)
         return list(states.split(lengths))
+
+    def run_int8(self, windows: Sequence[Indices]) -> Tensor:
+        return self._int8_layers()(self._embed(windows), [len(ids) for ids in windows])
+
+    def int8_obstacle(self) -> str | None:
+        if not has_int8(self.transformer.device):
+            return "that needs an x86 processor with AVX2, and no GPU"
+        if (activation := self.transformer.config.hidden_act) not in ACTIVATIONS:
+            return f"there are no int8 layers for the activation {activation!r}"
+        return None
+
+    def gains_from_int8(self) -> bool:
+        # Reading the frozen layers' output from a cache is faster still.
+        if self.int8_obstacle() or self.width < LEAST_WIDTH or self.cache:
+            return False
+        if (error := self._int8_layers().error) <= _INT8_TOLERANCE:
+            return True
+        warnings.warn(
+            f"int8 would change this encoder's vectors by {error:.0%}, so it is not used.",
+            stacklevel=1,
+        )
+        return False
+
+    @torch.no_grad()
+    def _int8_layers(self) -> Int8Layers:
+        """They are made at first use, and again once the weights have changed."""
+        layers = self.transformer.encoder.layer
+        state = [(p.data_ptr(), p._version) for p in layers.parameters()]
+        with LOADING:
+            if self._int8 is None or self._int8[0] != state:
+                self._int8 = state, Int8Layers(layers, self._embed([self._sample()]))
+            return self._int8[1]
+
+    def _sample(self) -> Indices:
+        """A window of scattered wordpieces. The large channels are the same for any input."""
+        windower, known = self.windower, self.transformer.config.vocab_size
+        count = min(_SAMPLE_PIECES, windower.room)
+        # Special and unused tokens come first in a vocabulary, and the rarest last.
+        ids = known // 20 + numpy.arange(count) * 7919 % max(known // 5, 1)
+        return numpy.array([*windower.prefix, *ids, *windower.suffix], dtype="int64")
+
+    def _embed(self, windows: Sequence[Indices], added: Tensor | None = None) -> Tensor:
+        # No dropout here: the output must be the same in every epoch to be cached.
+        embed = self.transformer.embeddings.eval()
+        ids = torch.as_tensor(numpy.concatenate(windows), device=self.transformer.device)
+        pieces = embed.word_embeddings(ids) + (0 if added is None else added)
+        parts = pieces.split([len(ids) for ids in windows])
+        return torch.cat([embed(inputs_embeds=part[None])[0] for part in parts])
 
 
 def _run_layer(layer: Any, states: Tensor, attend: Attend) -> Tensor:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -72,8 +73,12 @@ def fetch_encoder(settings: EncoderSettings) -> Encoder:
     unknown_id = next(
         i for i in (tokenizer.unk_token_id, tokenizer.pad_token_id, 0) if i is not None
     )
-    backend, mask_id = tokenizer.backend_tokenizer, tokenizer.mask_token_id
-    return _assemble(transformer, backend, unknown_id, mask_id, settings)
+    mask_id = tokenizer.mask_token_id if settings.sentence_masks else None
+    if settings.sentence_masks and mask_id is None:
+        warnings.warn(
+            f"`sentence_masks` is not used: {settings.name!r} has no mask token.", stacklevel=1
+        )
+    return _assemble(transformer, tokenizer.backend_tokenizer, unknown_id, mask_id, settings)
 
 
 class EncoderUnavailable(ArglinkError, OSError):
@@ -102,7 +107,6 @@ def encoder_to_bytes(encoder: Encoder | None) -> bytes:
                 "frozen_layers": encoder.frozen_layers,
                 "adapter_rank": encoder.adapter_rank,
                 "window": encoder.windower.size,
-                "sentence_masks": encoder.windower.mask_id is not None,
             },
             "weights": safetensors.torch.save(state),
         }
@@ -119,7 +123,9 @@ def encoder_from_bytes(data: bytes, settings: EncoderSettings | None) -> Encoder
         auto, options = _architecture(config)
         transformer = auto.from_config(config, **options)
     tokenizer = Tokenizer.from_str(stored["tokenizer"])
-    encoder = _assemble(transformer, tokenizer, stored["unknown_id"], stored.get("mask_id"), settings)
+    encoder = _assemble(
+        transformer, tokenizer, stored["unknown_id"], stored.get("mask_id"), settings
+    )
     if stored["unfrozen"]:
         encoder.unfreeze()
     encoder.load_state_dict(safetensors.torch.load(stored["weights"]))
@@ -173,13 +179,6 @@ def _assemble(
     mask_id: int | None,
     settings: EncoderSettings,
 ) -> Encoder:
-    if not settings.sentence_masks:
-        mask_id = None
-    elif mask_id is None:
-        raise ArglinkError(
-            f"`sentence_masks` is on, but the encoder {settings.name!r} has no mask token, or "
-            "was saved with that setting off."
-        )
     config = transformer.config
     # RoBERTa's positions start after the padding index.
     offset = getattr(getattr(transformer, "embeddings", None), "padding_idx", None)

@@ -27,7 +27,7 @@ from .loading import (
     fetch_encoder,
 )
 from .network import Encoder
-from .precision import use_bf16
+from .precision import use_bf16, wanted_precision
 from .windows import Window
 
 Embedder = Model[list[Doc], list[Floats2d]]
@@ -44,6 +44,7 @@ def create_encoder(
     lr_scale: float = 1.0,
     training_precision: str = "auto",
     sentence_masks: bool = False,
+    precision: str = "auto",
 ) -> Embedder:
     """`spacy_arglink.Encoder.v1`; docs/training.md describes the settings."""
     settings = EncoderSettings(name, layers, frozen_layers, adapter_rank, window, sentence_masks)
@@ -52,13 +53,21 @@ def create_encoder(
         partial(_deserialize, settings),
         lr_scale=lr_scale,
         bf16=use_bf16(training_precision),
+        precision=precision,
         private=False,
     )
 
 
-def private_encoder(load: Callable[[], Encoder]) -> Embedder:
+def private_encoder(load: Callable[[], Encoder], precision: str) -> Embedder:
     """An encoder inside a head. It loads at first use, and equal ones share their memory."""
-    return _layer(load, _deserialize_shared, lr_scale=1.0, bf16=use_bf16("auto"), private=True)
+    return _layer(
+        load,
+        _deserialize_shared,
+        lr_scale=1.0,
+        bf16=use_bf16("auto"),
+        precision=precision,
+        private=True,
+    )
 
 
 def is_private(layer: Model) -> bool:
@@ -100,10 +109,13 @@ def _layer(
     *,
     lr_scale: float,
     bf16: bool,
+    precision: str,
     private: bool,
 ) -> Embedder:
     layer = empty_wrapper(
-        convert_inputs=partial(_convert_inputs, bf16),
+        convert_inputs=partial(
+            _convert_inputs, "bf16" if bf16 else "fp32", wanted_precision(precision)
+        ),
         convert_outputs=_convert_outputs,
         serialize_model=encoder_to_bytes,
         deserialize_model=deserialize,
@@ -119,7 +131,7 @@ def _initialize(layer: Model, X: Any = None, Y: Any = None) -> None:
 
 
 def _convert_inputs(
-    bf16: bool, layer: Model, docs: list[Doc], is_train: bool
+    in_training: str, wanted: str, layer: Model, docs: list[Doc], is_train: bool
 ) -> tuple[ArgsKwargs, Callable[[Any], list[Doc]]]:
     encoder = get_encoder(layer)
     windows, offset = [], 0
@@ -128,7 +140,8 @@ def _convert_inputs(
             rows = numpy.where(window.tokens < 0, -1, window.tokens + offset)
             windows.append(Window(window.ids, rows))
         offset += len(doc)
-    return ArgsKwargs(args=(windows, offset), kwargs={"bf16": bf16 and is_train}), _no_gradient
+    precision = in_training if is_train else encoder.choose_precision(wanted)
+    return ArgsKwargs(args=(windows, offset, precision), kwargs={}), _no_gradient
 
 
 def _convert_outputs(
@@ -144,7 +157,7 @@ def _convert_outputs(
 
     # Copies, so that one kept Doc does not keep its whole batch alive.
     parts = vectors.detach().split([len(doc) for doc in docs])
-    outputs: list[Any] = [torch2xp(part.clone()) for part in parts]
+    outputs: list[Any] = [torch2xp(part.clone() if len(docs) > 1 else part) for part in parts]
     return outputs, backprop
 
 

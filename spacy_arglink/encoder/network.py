@@ -11,14 +11,17 @@ import torch
 from torch import Tensor, nn
 
 from ..devices import batch_budget
+from ..errors import ArglinkError
 from ..words import Indices
 from .adapters import add_adapters, merge_adapters
 from .cache import FrozenCache
-from .precision import mixed_precision
+from .precision import has_bf16, mixed_precision
 from .windows import Window, Windower
 
 #: Wordpieces in one pass, however long the document is.
-MAX_PIECES = 2048
+MAX_PIECES = 1024
+#: A narrower encoder spends too little of its time on products to gain from a lower precision.
+LEAST_WIDTH = 256
 
 T = TypeVar("T")
 
@@ -60,6 +63,27 @@ class Encoder(nn.Module):
         """The last layer's (pieces, width) states, one window after another."""
         raise NotImplementedError
 
+    def run_int8(self, windows: Sequence[Indices]) -> Tensor:
+        """As `run`, for prediction."""
+        raise NotImplementedError
+
+    def int8_obstacle(self) -> str | None:
+        return "only the BERT family has int8 layers"
+
+    def gains_from_int8(self) -> bool:
+        return False
+
+    def choose_precision(self, wanted: str) -> str:
+        """The number format to predict in: `wanted`, or for "auto" the fastest."""
+        if wanted == "int8" and (obstacle := self.int8_obstacle()):
+            raise ArglinkError(f"The precision is int8, but {obstacle}.")
+        if wanted != "auto":
+            return wanted
+        if self.gains_from_int8():
+            return "int8"
+        gains = self.width >= LEAST_WIDTH and has_bf16(self.transformer.device)
+        return "bf16" if gains else "fp32"
+
     def unfreeze(self) -> None:
         """Make the upper layers trainable: through adapters, or at rank 0 directly."""
         if not self.unfrozen:
@@ -83,26 +107,29 @@ class Encoder(nn.Module):
                 digest.update(weights.detach().flatten()[:1024].cpu().numpy().tobytes())
         return digest.hexdigest()[:16]
 
-    def forward(self, windows: Sequence[Window], n_tokens: int, bf16: bool = False) -> Tensor:
+    def forward(self, windows: Sequence[Window], n_tokens: int, precision: str = "fp32") -> Tensor:
         """The mean of each token's wordpieces, (n_tokens, width). Whitespace has none."""
         device = self.transformer.device
+        run = self.run_int8 if precision == "int8" else self.run
         # The extra last row collects the special tokens.
         totals = torch.zeros(n_tokens + 1, self.width, device=device)
         counts = torch.zeros(n_tokens + 1, device=device)
         for group in in_groups(windows, lambda window: len(window.ids), device):
-            with mixed_precision(device, bf16):
-                states = self._encode([window.ids for window in group])
+            with mixed_precision(device, precision == "bf16"):
+                states = self._encode(run, [window.ids for window in group])
             rows = numpy.concatenate([window.tokens for window in group]) % (n_tokens + 1)
             index = torch.as_tensor(rows, device=device)
             totals.index_add_(0, index, states.float())
             counts += torch.bincount(index, minlength=n_tokens + 1)
-        return (totals / counts.clamp(min=1)[:, None])[:-1]
+        return totals.div_(counts.clamp(min=1)[:, None])[:-1]
 
-    def _encode(self, windows: Sequence[Indices]) -> Tensor:
+    def _encode(
+        self, run: Callable[[Sequence[Indices]], Tensor], windows: Sequence[Indices]
+    ) -> Tensor:
         if self.memo is None:
-            return self.run(windows)
+            return run(windows)
         if missing := [ids for ids in windows if ids.tobytes() not in self.memo]:
-            outputs = self.run(missing).split([len(ids) for ids in missing])
+            outputs = run(missing).split([len(ids) for ids in missing])
             self.memo.update(zip((ids.tobytes() for ids in missing), outputs, strict=True))
         return torch.cat([self.memo[ids.tobytes()] for ids in windows])
 

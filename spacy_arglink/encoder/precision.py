@@ -1,13 +1,17 @@
-"""The number format that training uses."""
+"""The number formats of training and of prediction."""
 
 from __future__ import annotations
+
+import os
 
 import torch
 from thinc.api import get_torch_default_device
 
 from ..errors import ArglinkError
 
-PRECISIONS = ("auto", "bf16", "fp32")
+TRAINING_PRECISIONS = ("auto", "bf16", "fp32")
+PRECISIONS = ("auto", "int8", "bf16", "fp32")
+PRECISION_VARIABLE = "SPACY_ARGLINK_PRECISION"
 
 
 def cpu_has_bf16() -> bool:
@@ -16,15 +20,38 @@ def cpu_has_bf16() -> bool:
     return any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16", "bf16"))
 
 
-def use_bf16(precision: str) -> bool:
-    if precision not in PRECISIONS:
-        raise ArglinkError(f"The precision must be one of {PRECISIONS}, not {precision!r}.")
-    if precision != "auto":
-        return precision == "bf16"
-    device = get_torch_default_device()
+def has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return device.type == "cpu" and cpu_has_bf16()
+
+
+def has_int8(device: torch.device) -> bool:
+    """Whether oneDNN has fast integer products there. They beat bf16 where it has both."""
+    return (
+        device.type == "cpu"
+        and torch.backends.mkldnn.is_available()
+        and bool(torch.cpu.get_capabilities().get("avx2"))
+    )
+
+
+def use_bf16(precision: str) -> bool:
+    """Whether to train in bf16."""
+    _check(precision, TRAINING_PRECISIONS, "`training_precision`")
+    return has_bf16(get_torch_default_device()) if precision == "auto" else precision == "bf16"
+
+
+def wanted_precision(setting: str) -> str:
+    """For prediction. The environment stands in for "auto", since configs are saved with it."""
+    if _check(setting, PRECISIONS, "`precision`") != "auto":
+        return setting
+    return _check(os.environ.get(PRECISION_VARIABLE) or "auto", PRECISIONS, PRECISION_VARIABLE)
+
+
+def _check(precision: str, known: tuple[str, ...], name: str) -> str:
+    if precision not in known:
+        raise ArglinkError(f"{name} must be one of {', '.join(known)}, not {precision!r}.")
+    return precision
 
 
 def mixed_precision(device: torch.device, bf16: bool) -> torch.autocast:

@@ -61,9 +61,9 @@ def learnt_labels(model: str | None) -> list[dict[str, Any]]:
     return [head.learnt for _, head in load_model(model).pipeline if isinstance(head, Head)]
 
 
-def create_shipped_encoder() -> Embedder:
+def create_shipped_encoder(precision: str = "auto") -> Embedder:
     """`spacy_arglink.ShippedEncoder.v1`: the embedding layer of a bare `add_pipe`."""
-    return private_encoder(_shipped_encoder)
+    return private_encoder(_shipped_encoder, precision)
 
 
 def add_pipes(

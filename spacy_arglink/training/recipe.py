@@ -107,6 +107,7 @@ class Recipe:
         transformer["model"]["name"] = "${paths.encoder}"
         if not self.from_shipped:
             transformer["model"] |= {"layers": None, "frozen_layers": -4}
+            transformer["model"]["sentence_masks"] = "discourse_rel" in heads
         return {TRANSFORMER: transformer, **heads, CLEANER: shipped[CLEANER]}
 
     def _fit_to_data(self, heads: Section) -> None:

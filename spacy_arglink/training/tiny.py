@@ -17,12 +17,12 @@ def make_tiny_encoder(texts: Path, output: Path) -> None:
     bpe.train_from_iterator(
         (read_text(path) for path in sorted(texts.rglob("*")) if path.is_file()),
         vocab_size=1000,
-        special_tokens=["<s>", "<pad>", "</s>", "<unk>"],
+        special_tokens=["<s>", "<pad>", "</s>", "<unk>", "<mask>"],
         show_progress=False,
     )
     bpe.post_processor = processors.RobertaProcessing(("</s>", 2), ("<s>", 0))
     PreTrainedTokenizerFast(
-        tokenizer_object=bpe._tokenizer, pad_token="<pad>", unk_token="<unk>"
+        tokenizer_object=bpe._tokenizer, pad_token="<pad>", unk_token="<unk>", mask_token="<mask>"
     ).save_pretrained(output)
     config = RobertaConfig(
         vocab_size=bpe.get_vocab_size(),

@@ -10,7 +10,7 @@ def test_the_gpus_padded_attention_is_the_cpus():
         [2, 6, 1],
         torch.device("cpu"),
     )
-    ours, theirs = (attend(lengths, cpu)(*parts) for attend in (padded, one_by_one))
+    ours, theirs = padded(lengths, cpu)(*parts), one_by_one(lengths)(*parts)
     assert ours.allclose(theirs, atol=1e-5)
     gradients = [torch.autograd.grad(out.square().sum(), parts)[0] for out in (ours, theirs)]
     assert gradients[0].allclose(gradients[1], atol=1e-5)

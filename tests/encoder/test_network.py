@@ -1,3 +1,6 @@
+import json
+import shutil
+
 import pytest
 import torch
 from hypothesis import given
@@ -7,7 +10,12 @@ from spacy.tokens import Doc
 from spacy_arglink import ArglinkError
 from spacy_arglink.encoder import precision
 from spacy_arglink.encoder.cache import FrozenCache
-from spacy_arglink.encoder.loading import EncoderSettings, fetch_encoder
+from spacy_arglink.encoder.loading import (
+    EncoderSettings,
+    encoder_from_bytes,
+    encoder_to_bytes,
+    fetch_encoder,
+)
 from spacy_arglink.words import Words
 
 from ..support import TEXT
@@ -123,3 +131,21 @@ def test_a_sentence_in_capitals_is_read_in_the_usual_case(network, blank):
     assert ids("Raiders attacked THE MILL.") != ids("Raiders attacked the mill.")
     assert ids("- RAIDERS LEFT") == ids("- Raiders left")
     assert ids("NATO.") != ids("Nato.")
+
+
+def test_a_mask_stands_between_sentences_and_survives_saving(encoder, network, blank):
+    masked = fetch(encoder, window=64, sentence_masks=True)
+    doc, mask = blank("It burnt.\n\nIt burnt\n\nIt burnt."), masked.windower.mask_id
+    assert masked.windower.tokenizer.id_to_token(mask) == "<mask>"
+    for one in (masked, encoder_from_bytes(encoder_to_bytes(masked), None)):
+        (window,) = one.windower(Words(doc))
+        assert window.tokens[window.ids == mask].tolist() == [2, 5]
+    assert all(mask not in window.ids for window in network.windower(Words(doc)))
+
+
+def test_an_encoder_without_a_mask_token_says_so(encoder, tmp_path):
+    folder = shutil.copytree(encoder, tmp_path / "plain")
+    path = folder / "tokenizer_config.json"
+    path.write_text(json.dumps({**json.loads(path.read_text()), "mask_token": None}))
+    with pytest.warns(UserWarning, match="`sentence_masks` is not used"):
+        assert fetch(folder, sentence_masks=True).windower.mask_id is None
