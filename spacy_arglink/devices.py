@@ -12,9 +12,7 @@ _GPU_FACTOR = 8
 
 
 def use_gpu(gpu_id: int) -> None:
-    """Build all later pipelines on this GPU. As in spaCy, a negative number means the CPU."""
-    if gpu_id < 0:
-        return
+    """Build all later pipelines on this GPU."""
     if gpu_id >= (count := torch.accelerator.device_count()):
         raise ArglinkError(f"Cannot use GPU {gpu_id}: PyTorch finds {count} GPUs.")
     try:

@@ -21,8 +21,8 @@ from ..extraction.workers import start_workers
 from ..files import is_pipe, visible_files
 from ..formats import outputs
 from ..formats.inputs import BY_ENDING, InputReader
+from . import gpu
 from .failures import report
-from .gpu import GpuId
 
 #: Endings that promise a format which we do not write.
 _OTHER_OUTPUTS = (".xlsx", ".xls", ".parquet", ".xml", ".pdf")
@@ -75,34 +75,28 @@ def extract(
     no_discourse: Annotated[
         bool, typer.Option("--no-discourse", help="Leave out discourse relations.")
     ] = False,
-    workers: Annotated[
-        int, typer.Option(min=1, help="How many processes run the pipeline.", is_eager=True)
-    ] = 1,
+    workers: Annotated[int, typer.Option(min=1, help="How many processes run the pipeline.")] = 1,
     resume: Annotated[
         bool, typer.Option("--resume", help="Go on where an interrupted run to --output stopped.")
     ] = False,
-    gpu_id: GpuId = -1,
+    gpu_id: Annotated[int, typer.Option(help=gpu.HELP)] = -1,
 ) -> None:
     """Find events and discourse relations."""
+    if gpu_id >= 0 and workers > 1:
+        raise ArglinkError("--workers is for the CPU. With --gpu-id, leave it out.")
+    gpu.activate(gpu_id)
     records = bool(text_field or id_field or input_format not in (None, InputFormat.text))
     sources = [source for path in inputs for source in _expand(path, records, output)]
     _check_output(output, sources)
     form = outputs.BY_ENDING.get(output.suffix.lower() if output else "", outputs.JSONL)
-    flags = {
-        "events": not no_events,
-        "discourse": not no_discourse,
+    reading = {"text_field": text_field, "id_field": id_field, "input_format": input_format}
+    tuning = {
         "trigger_threshold": trigger_threshold,
         "argument_threshold": argument_threshold,
+        "no_events": no_events,
+        "no_discourse": no_discourse,
     }
-    options = {
-        "--text-field": text_field,
-        "--id-field": id_field,
-        "--input-format": input_format,
-        "--trigger-threshold": trigger_threshold,
-        "--argument-threshold": argument_threshold,
-        "--no-events": no_events,
-        "--no-discourse": no_discourse,
-    }
+    options = {f"--{key.replace('_', '-')}": v for key, v in {**reading, **tuning}.items()}
     destination: Output
     if output is not None and not is_pipe(output) and form.join is None:
         job = Job.of(sources, model, options)
@@ -114,7 +108,7 @@ def extract(
     # How many records a file holds is not known before it is read.
     plain = not records and not any(source.suffix.lower() in BY_ENDING for source in sources)
     hidden = (output is None and sys.stdout.isatty()) or None
-    extractor = partial(Extractor, partial(_load, model, flags), form.piece)
+    extractor = partial(Extractor, partial(_load, model, tuning), form.piece)
 
     with destination, start_workers(extractor, workers) as runner:
         reader = InputReader(runner.max_length, input_format, text_field, id_field)
@@ -135,12 +129,12 @@ def extract(
     _sum_up(tally, no_events)
 
 
-def _load(model: str | None, flags: dict[str, Any]) -> Language:
+def _load(model: str | None, tuning: dict[str, Any]) -> Language:
     from ..pretrained.loader import load_model
     from .tuning import tune
 
     nlp = load_model(model)
-    tune(nlp, **flags)
+    tune(nlp, **tuning)
     return nlp
 
 

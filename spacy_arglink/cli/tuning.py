@@ -12,14 +12,14 @@ from ..heads.pipe import Head, check_threshold
 def tune(
     nlp: Language,
     *,
-    events: bool,
-    discourse: bool,
+    no_events: bool,
+    no_discourse: bool,
     trigger_threshold: float | None,
     argument_threshold: float | None,
 ) -> None:
     for name, component in nlp.pipeline:
-        wanted = discourse if isinstance(component, DiscourseRel) else events
-        if isinstance(component, Head) and not wanted:
+        unwanted = no_discourse if isinstance(component, DiscourseRel) else no_events
+        if isinstance(component, Head) and unwanted:
             nlp.disable_pipe(name)
     heads = [component for _, component in nlp.pipeline if isinstance(component, Head)]
     if not heads:

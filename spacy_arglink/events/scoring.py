@@ -107,9 +107,10 @@ def score_links(
         if gold is None:
             continue
         prefix = "" if predicted_scores(example.predicted, triggers_key) is None else "e2e_"
-        judged[f"{prefix}link_ece"] += judge_links(example)
+        predicted = _judgeable(example)
+        judged[f"{prefix}link_ece"] += _judge(predicted, gold)
         for name in _LINK_KEYS:
-            ours, theirs = count_links(example, name)
+            ours, theirs = _count(predicted, name), _count(gold, name)
             if name != "link":  # events that share a trigger repeat each other's links
                 ours, theirs = Counter(set(ours)), Counter(set(theirs))
             totals[prefix + name] += PRFScore(
@@ -128,20 +129,14 @@ def score_links(
     }
 
 
-def count_links(example: Example, name: str = "link") -> tuple[Counter[Any], Counter[Any]]:
+def count_links(example: Example) -> tuple[Counter[Any], Counter[Any]]:
     """The predicted links that the gold can judge, and the gold's."""
-    ours, theirs = (
-        Counter(_LINK_KEYS[name](event, argument) for event in side for argument in event.arguments)
-        for side in (_judgeable(example), example.reference._.events or ())
-    )
-    return ours, theirs
+    return _count(_judgeable(example), "link"), _count(example.reference._.events or (), "link")
 
 
 def judge_links(example: Example) -> list[tuple[float | None, bool]]:
     """Each predicted link's score, and whether it is right."""
-    key = _LINK_KEYS["link"]
-    gold = {key(event, a) for event in example.reference._.events or () for a in event.arguments}
-    return [(a.score, key(e, a) in gold) for e in _judgeable(example) for a in e.arguments]
+    return _judge(_judgeable(example), example.reference._.events or ())
 
 
 def create_trigger_scorer() -> Callable[..., dict[str, Any]]:
@@ -152,6 +147,15 @@ def create_trigger_scorer() -> Callable[..., dict[str, Any]]:
 def create_link_scorer() -> Callable[..., dict[str, Any]]:
     """`spacy_arglink.link_scorer.v1`."""
     return score_links
+
+
+def _count(events: Iterable[Event], name: str) -> Counter[Any]:
+    return Counter(_LINK_KEYS[name](event, a) for event in events for a in event.arguments)
+
+
+def _judge(predicted: Iterable[Event], gold: Iterable[Event]) -> list[tuple[float | None, bool]]:
+    right, key = _count(gold, "link"), _LINK_KEYS["link"]
+    return [(a.score, key(event, a) in right) for event in predicted for a in event.arguments]
 
 
 def _judgeable(example: Example) -> list[Event]:
