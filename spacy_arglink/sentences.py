@@ -29,7 +29,7 @@ def sentence_starts(doc: Doc) -> list[int]:
     if not len(doc):
         return []
     if has_sentences(doc):
-        return [0, *(token.i for token in doc[1:] if token.is_sent_start)]
+        return [0, *(numpy.flatnonzero(doc.to_array(SENT_START)[1:] == 1) + 1).tolist()]
     return _split(doc)
 
 

@@ -16,7 +16,7 @@ from .layers import Aggregation, BilateralMatching, GatedFusion
 
 Pair = tuple[Extent, Extent]  # in rows of the vectors
 
-_BATCH_WORDS = 384
+_BATCH_WORDS = 768
 
 
 @dataclass(frozen=True)

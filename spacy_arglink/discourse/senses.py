@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from ..annotations import sense_at
@@ -24,7 +23,8 @@ def agreeing(labels: Sequence[str], senses: Iterable[str], level: int) -> list[b
 
 def best_sense(distribution: Mapping[str, float]) -> str:
     """The likeliest leaf under the likeliest level-2 sense, which its leaves' sum decides."""
-    totals: Counter[str] = Counter()
+    parents = {sense: sense_at(sense, 2) for sense in distribution}
+    totals = dict.fromkeys(parents.values(), 0.0)
     for sense, probability in distribution.items():
-        totals.update({sense_at(sense, 2): probability})
-    return max(distribution, key=lambda sense: (totals[sense_at(sense, 2)], distribution[sense]))
+        totals[parents[sense]] += probability
+    return max(distribution, key=lambda sense: (totals[parents[sense]], distribution[sense]))

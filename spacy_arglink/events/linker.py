@@ -15,9 +15,10 @@ from ..annotations import Argument, Event
 from ..annotations.groups import read_group
 from ..errors import ArglinkError
 from ..heads.model import get_network
-from ..heads.pipe import CALIBRATION, Head, Scorer, check_threshold, references
+from ..heads.pipe import CALIBRATION, Scorer, check_threshold, references
 from ..words import Extent, Words, describe
 from .decoding import Link, choose_links, likeliest_roles
+from .head import EventHead
 from .linker_loss import GoldLinks, link_loss
 from .linker_types import CandidateSet, LinkScores, Query, ScoredSet, Source
 from .nesting import event_roles, merged, nest
@@ -32,7 +33,7 @@ class PlacedQuery(Query):
     first_word: int  # where the context starts in its Doc
 
 
-class ArgLinker(Head):
+class ArgLinker(EventHead):
     factory = "arg_linker"
 
     def __init__(
@@ -68,11 +69,6 @@ class ArgLinker(Head):
     @property
     def labels(self) -> tuple[str, ...]:
         return self.ontology.roles
-
-    @property
-    def ontology(self) -> Ontology:
-        """Each event type's roles."""
-        return Ontology(self.learnt.get("ontology", {}))
 
     def initialize(
         self,
@@ -199,9 +195,6 @@ class ArgLinker(Head):
 
     def loss(self, results: list[LinkScores], targets: list[GoldLinks]) -> torch.Tensor:
         return link_loss(results, targets)
-
-    def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
-        return super().score(examples, triggers_key=self.triggers_key, **options)
 
     def _proposes(self) -> bool:
         return bool(get_network(self.model).n_proposals)

@@ -24,7 +24,7 @@ from .span_layers import (
     covers,
 )
 
-_BATCH_WORDS = 768
+_BATCH_WORDS = 1536
 # Without layers over the words, a padded word costs next to nothing.
 _BATCH_WORDS_WITHOUT_CONTEXT = 8192
 
@@ -141,7 +141,7 @@ class LinkerNetwork(Network):
         results = []
         for i, event_type in enumerate(types):
             n_roles, proposals = len(self.role_ids[event_type]), None
-            if log_probs is not None:
+            if log_probs is not None and torch.is_grad_enabled():  # only the loss reads them
                 by_word = log_probs[i, :n_roles, :-1].unflatten(-1, (mask.shape[1], -1))
                 proposals = Proposals(by_word, log_probs[i, :n_roles, -1])
             scored = [

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import pad
+from torch.nn.functional import linear, pad, scaled_dot_product_attention
 
 from ..errors import ArglinkError
 from ..heads.network import feed_forward
@@ -64,8 +65,27 @@ class TransformerStack(nn.Module):
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         """(batch, n, width), with a (batch, n) mask of the real entries."""
         for layer in self.layers:
-            states = layer(states, src_key_padding_mask=~mask)
+            states = _run_layer(layer, states, mask[:, None, None])
         return self.norm(states)
+
+
+def _run_layer(layer: Any, states: Tensor, mask: Tensor) -> Tensor:
+    """The layer's own forward pass predicts through a masked softmax that is slow on a CPU."""
+    attention = layer.self_attn
+
+    def attend(inputs: Tensor) -> Tensor:
+        projected = linear(inputs, attention.in_proj_weight, attention.in_proj_bias)
+        parts = projected.unflatten(-1, (3, attention.num_heads, -1)).permute(2, 0, 3, 1, 4)
+        mixed = scaled_dot_product_attention(parts[0], parts[1], parts[2], mask)
+        return layer.dropout1(attention.out_proj(mixed.transpose(1, 2).flatten(2)))
+
+    def transform(inputs: Tensor) -> Tensor:
+        hidden = layer.dropout(layer.activation(layer.linear1(inputs)))
+        return layer.dropout2(layer.linear2(hidden))
+
+    for step, norm in ((attend, layer.norm1), (transform, layer.norm2)):
+        states = states + step(norm(states)) if layer.norm_first else norm(states + step(states))
+    return states
 
 
 class Independent(nn.Module):
@@ -114,9 +134,12 @@ class Proposer(nn.Module):
         `states` is (batch, words, width), `sentences` and `mask` are (batch, words), and
         `roles` is (batch, roles, width).
         """
+        # There are fewer roles than words, so the last layer of `ends` is applied to the roles.
+        ends: Any = self.ends
+        hidden, scaled = ends[:-1](states).transpose(1, 2), roles / math.sqrt(roles.shape[-1])
         first, last = (
-            roles @ part.transpose(1, 2) / math.sqrt(part.shape[-1])
-            for part in self.ends(states).chunk(2, dim=-1)
+            scaled @ weight @ hidden + (scaled @ bias)[..., None]
+            for weight, bias in zip(ends[-1].weight.chunk(2), ends[-1].bias.chunk(2), strict=True)
         )
         opens, closes = self.pairing(states).chunk(2, dim=-1)
         fit = torch.einsum("btd,bdtw->btw", opens, self._ahead(closes.transpose(1, 2)))

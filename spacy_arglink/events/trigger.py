@@ -16,8 +16,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from ..annotations import Event
 from ..annotations.groups import UNTYPED_TRIGGERS, read_group
 from ..heads.model import get_network, head_model
-from ..heads.pipe import Head, Scorer, check_threshold, references
+from ..heads.pipe import Scorer, check_threshold, references
 from ..words import Extent, Words, describe
+from .head import EventHead
 from .nesting import merged
 from .ontology import Multiplicities, Ontology, load_ontology
 from .partial import UnmarkedWeights
@@ -43,7 +44,7 @@ def create_trigger_model(tok2vec: Model, width: int = 256, max_width: int = 3) -
     return head_model(tok2vec, TriggerNetwork, width=width, max_width=max_width)
 
 
-class EventTrigger(Head):
+class EventTrigger(EventHead):
     factory = "event_trigger"
 
     def __init__(
@@ -64,10 +65,6 @@ class EventTrigger(Head):
     @property
     def labels(self) -> tuple[str, ...]:
         return tuple(self.learnt.get("ontology", ()))
-
-    @property
-    def ontology(self) -> Ontology:
-        return Ontology(self.learnt.get("ontology", {}))
 
     def initialize(
         self,
@@ -94,25 +91,27 @@ class EventTrigger(Head):
         return [Passage(offset, words.sentence.tolist())] if needed and len(words) else []
 
     def decode(self, words: Words, items: list[Passage], results: list[TriggerScores]) -> Triggers:
-        labels, ontology = self.labels, self.ontology
-
-        def typed(extent: Extent) -> Span:
-            return words.span(extent, labels[int(results[0].types(*extent).argmax())])
-
         given, search = self._given(words.doc)
+        extents = [words.extent(span) for span in given]
+        untyped = [extent for extent, span in zip(extents, given, strict=True) if not span.label_]
+        found: dict[Extent, float] = {}
+        if search and results:
+            taken = {word for extent in extents for word in range(*extent)}
+            found = dict(_best_apart(results[0].spans, self.threshold, taken))
+        types: dict[Extent, str] = {}
+        if untyped := [*untyped, *found]:
+            with torch.no_grad():
+                best, labels = results[0].types(untyped).argmax(-1).tolist(), self.labels
+            types = {extent: labels[i] for extent, i in zip(untyped, best, strict=True)}
         scored: list[tuple[Span, float | None]] = []
-        taken: set[int] = set()
-        for span in given:
-            extent = words.extent(span)
+        for extent, span in zip(extents, given, strict=True):
             if span.label_:
-                ontology.type_id(span.label_, f"in {describe(words.doc)}")
-            trigger = words.span(extent, span.label_) if span.label_ else typed(extent)
+                self.ontology.type_id(span.label_, f"in {describe(words.doc)}")
+            trigger = words.span(extent, span.label_ or types[extent])
             trigger.id, trigger.kb_id = span.id, span.kb_id
             scored.append((trigger, None))
-            taken.update(range(*extent))
         if search and results:
-            found = _best_apart(results[0].spans, self.threshold, taken)
-            scored += [(typed(extent), score) for extent, score in found]
+            scored += [(words.span(extent, types[extent]), s) for extent, s in found.items()]
             scored.sort(key=lambda entry: entry[0].start)
         return Triggers(scored, search)
 
@@ -158,16 +157,18 @@ class EventTrigger(Head):
         total = binary_cross_entropy_with_logits(
             logits.where(possible, 0), marked, weights * possible, reduction="sum"
         )
-        pairs = zip(results, targets, strict=True)
-        typed = [(scores.types(*span), label) for scores, t in pairs for span, label in t.types]
-        if typed:
-            gold = torch.tensor([label for _, label in typed], device=logits.device)
-            types = torch.stack([row for row, _ in typed])
-            total = total + cross_entropy(types, gold, label_smoothing=0.05, reduction="sum")
-        return total / marked.sum().clamp(min=max(len(typed), 1))
-
-    def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
-        return super().score(examples, triggers_key=self.triggers_key, **options)
+        labels = [label for target in targets for _, label in target.types]
+        if labels:
+            types = [
+                scores.types([extent for extent, _ in target.types])
+                for scores, target in zip(results, targets, strict=True)
+                if target.types
+            ]
+            gold = torch.tensor(labels, device=logits.device)
+            total = total + cross_entropy(
+                torch.cat(types), gold, label_smoothing=0.05, reduction="sum"
+            )
+        return total / marked.sum().clamp(min=max(len(labels), 1))
 
     def _given(self, doc: Doc) -> tuple[list[Span], bool]:
         """The user's triggers, without those of an earlier run, and whether to look for more."""

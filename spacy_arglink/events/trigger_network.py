@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
 from ..heads.network import Network, feed_forward, projection
+from ..words import Extent
 from .hierarchy import TypeEmbedding
 
 
@@ -22,10 +24,8 @@ class Passage:
 @dataclass(frozen=True)
 class TriggerScores:
     spans: Tensor  # (words, max_width) logits by first word and width; -inf past the sentence
-    word_types: Tensor  # (words, types)
-
-    def types(self, start: int, end: int) -> Tensor:  # (types,) logits
-        return self.word_types[start:end].mean(0)
+    #: From (spans,) extents to (spans, types) logits. Few words are triggers, so it runs on demand.
+    types: Callable[[Sequence[Extent]], Tensor]
 
 
 class TriggerNetwork(Network):
@@ -57,9 +57,15 @@ class TriggerNetwork(Network):
         last = pad(last, (0, 0, 0, reach)).unfold(0, self.max_width, 1).diagonal(dim1=1, dim2=2)
         inside = pad(sentence, (0, reach), value=-1).unfold(0, self.max_width, 1)
         spans = (first + last + self.prior).masked_fill(inside != sentence[:, None], -torch.inf)
+        return TriggerScores(spans, partial(self._type, states, sentence, types))
 
+    def _type(
+        self, states: Tensor, sentence: Tensor, types: Tensor, extents: Sequence[Extent]
+    ) -> Tensor:
         sizes = sentence.bincount()
         totals = states.new_zeros(len(sizes), states.shape[1]).index_add(0, sentence, states)
-        around = (totals / sizes[:, None])[sentence]
-        typed = states + self.context(torch.cat([states, around], dim=-1))
-        return TriggerScores(spans, typed @ types.T)
+        rows = [row for extent in extents for row in range(*extent)]
+        around = (totals / sizes[:, None])[sentence[rows]]
+        typed = states[rows] + self.context(torch.cat([states[rows], around], dim=-1))
+        parts = typed.split([end - start for start, end in extents])
+        return torch.stack([part.mean(0) for part in parts]) @ types.T

@@ -91,7 +91,7 @@ def _forward(model: Model, inputs: HeadInput, is_train: bool) -> tuple[list[Any]
                     f"The embedding layer gave no usable vectors for {describe(doc)}. The "
                     "component that it listens to must be enabled and see the same tokens."
                 )
-            chosen.append(array[rows])
+            chosen.append(array if len(rows) == len(array) else array[rows])
     results, backprop_network = (
         wrapper((xp.concatenate(chosen), inputs.items), is_train)
         if inputs.items
