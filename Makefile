@@ -27,6 +27,7 @@ test: install
 # It reads the corpora that the project's fetch and convert steps write.
 bench: install
 	$(BIN)/python benchmarks/speed.py work/corpus
+	$(BIN)/python benchmarks/accuracy.py work/corpus
 
 lint: install
 	$(BIN)/ruff check .

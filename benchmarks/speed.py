@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 import time
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
@@ -18,10 +18,13 @@ from typing import Annotated, Any
 import spacy
 import torch
 import typer
+from products import OURS, measure
 from spacy.language import Language
 
 from spacy_arglink.encoder.loading import DEFAULT_ENCODER, locate
 from spacy_arglink.encoder.model import get_encoder
+from spacy_arglink.encoder.network import Encoder
+from spacy_arglink.encoder.precision import PRECISION_VARIABLE, wanted_precision
 from spacy_arglink.formats.docbin import read_docs
 from spacy_arglink.pretrained.loader import TRANSFORMER, load_model
 from spacy_arglink.words import Words
@@ -34,6 +37,8 @@ _ONE_TEXT = """
 import sys, time
 from spacy_arglink.pretrained.loader import load_model
 nlp, text = load_model(sys.argv[1]), open(sys.argv[2], encoding="utf-8").read()
+if sys.argv[3:]:
+    nlp("What happens only once, happens here.")
 start = time.perf_counter()
 words = sum(not token.is_space for token in nlp(text))
 print((time.perf_counter() - start) / words)
@@ -65,39 +70,45 @@ def stock_pipeline() -> Language:
     return nlp
 
 
-def product_rate() -> float:
-    """Floating-point operations a second in the encoder's largest matrix product."""
-    a, b = torch.randn(2048, 768), torch.randn(768, 3072)
-    return 2 * a.numel() * b.shape[1] / min(seconds(lambda: a @ b) for _ in range(20))
+def encoder_of(nlp: Language) -> Encoder:
+    component: Any = nlp.get_pipe(TRANSFORMER)
+    return get_encoder(component.model)
 
 
 def encoder_operations(nlp: Language, texts: list[str]) -> float:
     """Those of its linear layers."""
-    component: Any = nlp.get_pipe(TRANSFORMER)
-    encoder = get_encoder(component.model)
+    encoder = encoder_of(nlp)
     windows = [w for text in texts for w in encoder.windower(Words(nlp.make_doc(text)))]
     weights = sum(m.weight.numel() for m in encoder.modules() if isinstance(m, torch.nn.Linear))
     return 2.0 * weights * sum(len(window.ids) for window in windows)
 
 
-def throughput(nlp: Language, stock: Language, texts: list[str], rounds: int) -> dict[str, float]:
-    heads = [name for name in nlp.pipe_names if name != TRANSFORMER]
-    runs: dict[str, Callable[[], Any]] = {
-        "pipeline": lambda: deque(nlp.pipe(texts), 0),
-        "our encoder": lambda: deque(nlp.pipe(texts, disable=heads), 0),
-        "stock transformer": lambda: deque(stock.pipe(texts), 0),
-    }
-    # In turns, so that a slow spell of the machine falls on all of them.
-    times = [{name: seconds(run) for name, run in runs.items()} for _ in range(rounds)]
-    taken = {name: median(one[name] for one in times) for name in runs}
-    words = sum(not token.is_space for text in texts for token in nlp.make_doc(text))
-    rate = encoder_operations(nlp, texts) / taken["pipeline"]
-    return {
-        **{f"words a second, {name}": words / spent for name, spent in taken.items()},
-        "pipeline against the stock transformer": taken["stock transformer"] / taken["pipeline"],
-        "pipeline against our encoder": taken["our encoder"] / taken["pipeline"],
-        "share of the matrix-product rate": rate / product_rate(),
-    }
+def throughput(
+    pipelines: dict[str, Language], stock: Language, texts: list[str], rounds: int
+) -> dict[str, float]:
+    """`pipelines` has one for each precision."""
+
+    def run(nlp: Language, **options: Any) -> float:
+        return seconds(lambda: deque(nlp.pipe(texts, **options), 0))
+
+    times: defaultdict[str, list[float]] = defaultdict(list)
+    for _ in range(rounds):  # in turns, so that a slow spell of the machine falls on all of them
+        times["stock"].append(run(stock))
+        for precision, nlp in pipelines.items():
+            heads = [name for name in nlp.pipe_names if name != TRANSFORMER]
+            times[precision].append(run(nlp))
+            times[f"{precision} encoder"].append(run(nlp, disable=heads))
+    taken = {name: median(values) for name, values in times.items()}
+    words = sum(not token.is_space for text in texts for token in stock.make_doc(text))
+    figures = {f"words a second, {name}": words / spent for name, spent in taken.items()}
+    for name, nlp in pipelines.items():
+        rate = encoder_operations(nlp, texts) / taken[name]
+        figures |= {
+            f"{name}, against the stock transformer": taken["stock"] / taken[name],
+            f"{name}, against our encoder": taken[f"{name} encoder"] / taken[name],
+            f"{name}, share of the matrix-product rate": rate / measure(OURS[name])[0],
+        }
+    return figures
 
 
 def long_document(model: str, texts: list[str], words: int, folder: Path) -> dict[str, float]:
@@ -106,7 +117,7 @@ def long_document(model: str, texts: list[str], words: int, folder: Path) -> dic
     runs = []
     for copies in (1, 10):
         (path := folder / "long.txt").write_text("\n\n".join([short] * copies), encoding="utf-8")
-        runs.append(in_new_process("-c", _ONE_TEXT, model, path))
+        runs.append(in_new_process("-c", _ONE_TEXT, model, path, "warm"))
     (short_time, _), (long_time, peak) = runs
     return {
         f"time a word, {words:,} words against a tenth": float(long_time) / float(short_time),
@@ -154,9 +165,14 @@ def main(
         show("arglink extract", many_documents(model, rams, documents, Path(scratch)))
         nlp, stock = load_model(model), stock_pipeline()
         show("Waiting", waiting(nlp, model, Path(scratch)))
-    stock(PARAGRAPH)
-    show("RAMS passages", throughput(nlp, stock, rams[:60], rounds))
-    show("GUM documents", throughput(nlp, stock, gum[::5], rounds))
+    pipelines = {encoder_of(nlp).choose_precision(wanted_precision("auto")): nlp}
+    if "fp32" not in pipelines:
+        os.environ[PRECISION_VARIABLE] = "fp32"
+        pipelines["fp32"] = load_model(model)
+    for warm in (stock, *pipelines.values()):
+        warm(PARAGRAPH)
+    show("RAMS passages", throughput(pipelines, stock, rams[:60], rounds))
+    show("GUM documents", throughput(pipelines, stock, gum[::5], rounds))
 
 
 if __name__ == "__main__":
