@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from spacy_arglink.encoder.precision import PRECISION_VARIABLE
+from spacy_arglink.environment import PRECISION_VARIABLE
 from spacy_arglink.pretrained.loader import load_model
 from spacy_arglink.training.corpus import read_gold
 from spacy_arglink.training.evaluation import predict, score

@@ -24,7 +24,8 @@ from spacy.language import Language
 from spacy_arglink.encoder.loading import DEFAULT_ENCODER, locate
 from spacy_arglink.encoder.model import get_encoder
 from spacy_arglink.encoder.network import Encoder
-from spacy_arglink.encoder.precision import PRECISION_VARIABLE, wanted_precision
+from spacy_arglink.encoder.precision import wanted_precision
+from spacy_arglink.environment import PRECISION_VARIABLE
 from spacy_arglink.formats.docbin import read_docs
 from spacy_arglink.pretrained.loader import TRANSFORMER, load_model
 from spacy_arglink.words import Words

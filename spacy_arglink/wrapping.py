@@ -70,6 +70,7 @@ class _Shim(PyTorchShim):
         ]
         for parameter, _, array in swapped:
             parameter.data = xp2torch(array, device=parameter.device)
+        increment_version([parameter for parameter, _, _ in swapped])
         try:
             yield
         finally:

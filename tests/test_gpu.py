@@ -43,6 +43,13 @@ def test_a_pipeline_trained_on_a_gpu_gives_the_same_on_a_cpu(gpu, encoder, tmp_p
     assert_same(on_cpu(TEXT), doc)
 
 
+def test_mixed_precision_finds_the_events_of_fp32(gpu, monkeypatch):
+    exact = spacy.load("spacy_arglink")(TEXT)
+    monkeypatch.delenv("SPACY_ARGLINK_PRECISION")
+    events = spacy.load("spacy_arglink")(TEXT)._.events
+    assert events and list(map(links, events)) == list(map(links, exact._.events))
+
+
 def test_bare_heads_on_both_devices_at_once(gpu):
     def bare():
         nlp = spacy.blank("en")

@@ -1,5 +1,6 @@
 """`arglink extract`: a pipeline's results for many documents."""
 
+import os
 import sys
 from enum import StrEnum
 from functools import partial
@@ -10,6 +11,7 @@ import typer
 from spacy.language import Language
 from tqdm import tqdm
 
+from ..environment import PRECISION_VARIABLE
 from ..errors import ArglinkError
 from ..extraction.batches import batches
 from ..extraction.extractor import Extractor
@@ -97,6 +99,7 @@ def extract(
         "no_discourse": no_discourse,
     }
     options = {f"--{key.replace('_', '-')}": v for key, v in {**reading, **tuning}.items()}
+    options[PRECISION_VARIABLE] = os.environ.get(PRECISION_VARIABLE) or None
     destination: Output
     if output is not None and not is_pipe(output) and form.join is None:
         job = Job.of(sources, model, options)

@@ -12,10 +12,10 @@ from torch import Tensor, nn
 
 from ..words import Indices
 from ..wrapping import LOADING
-from .attention import Attend, within_windows
+from .attention import Attend, one_by_one, within_windows
 from .int8_layers import ACTIVATIONS, Int8Layers
 from .network import LEAST_WIDTH, Encoder
-from .precision import has_int8
+from .precision import has_int8, mixed_precision
 
 MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")
 
@@ -93,10 +93,13 @@ class BertEncoder(Encoder):
     def _int8_layers(self) -> Int8Layers:
         """They are made at first use, and again once the weights have changed."""
         layers = self.transformer.encoder.layer
-        state = [(p.data_ptr(), p._version) for p in layers.parameters()]
-        with LOADING:
+        state = [(p.data_ptr(), 0 if p.is_inference() else p._version) for p in layers.parameters()]
+        with LOADING, mixed_precision(self.transformer.device, False):
             if self._int8 is None or self._int8[0] != state:
-                self._int8 = state, Int8Layers(layers, self._embed([self._sample()]))
+                exact = sample = self._embed([self._sample()])
+                for layer in layers.eval():
+                    exact = _run_layer(layer, exact, one_by_one([len(sample)]))
+                self._int8 = state, Int8Layers(layers, sample, exact)
             return self._int8[1]
 
     def _sample(self) -> Indices:

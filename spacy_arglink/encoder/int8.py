@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 #: Without VNNI, the sum of two products must fit 16 bits, which leaves the weights seven. All
-#: processors get those, so that they agree.
+#: processors get those, so that they are equally accurate.
 _WEIGHT_STEPS = 63
 #: How much of a channel's spread moves from the inputs to the weights (Xiao et al., 2023).
 _SMOOTHING = 0.45
@@ -64,12 +64,14 @@ class SmoothedLinear(Int8Linear):
     """
 
     def __init__(self, weight: Tensor, bias: Tensor, sample: Tensor) -> None:
-        spread, centre = torch.std_mean(sample, dim=0)
-        reach = weight.square().mean(0).sqrt()
+        # In float64, so that the order of a sum cannot reach the digits that are kept.
+        precise = weight.double()
+        spread, centre = torch.std_mean(sample.double(), dim=0)
+        reach = precise.square().mean(0).sqrt()
         spread, reach = (sizes + sizes.median() * 0.01 + 1e-12 for sizes in (spread, reach))
         scale = spread**_SMOOTHING / reach ** (1 - _SMOOTHING)
-        super().__init__(weight * scale, bias + weight @ centre)
-        self.factor, self.shift = 1 / scale, -centre / scale
+        super().__init__(weight * scale.float(), (bias + precise @ centre).float())
+        self.factor, self.shift = (1 / scale).float(), (-centre / scale).float()
 
     def round(self, inputs: Tensor) -> Rows:
         inputs = torch.addcmul(self.shift, inputs, self.factor)

@@ -12,11 +12,15 @@ from .attention import Attend, one_by_one
 from .int8 import BoundedLinear, SmoothedLinear
 
 #: Those whose outputs stay above the floor.
-ACTIVATIONS, _FLOOR = ("gelu", "gelu_new", "relu"), -0.171
+ACTIVATIONS, FLOOR = ("gelu", "gelu_new", "relu"), -0.171
 
 
 class Int8Layer:
-    """`layer`, scaled for states like `sample`, which are those of one window."""
+    """`layer`, scaled for states like `sample`, which are those of one window.
+
+    The sample goes through the integer products too. Those are exact, so the scales come out
+    the same on any number of threads.
+    """
 
     def __init__(self, layer: Any, sample: Tensor) -> None:
         attention, after = layer.attention.self, layer.attention.output
@@ -24,33 +28,34 @@ class Int8Layer:
         self.norms = after.LayerNorm, layer.output.LayerNorm
         self.activation = layer.intermediate.intermediate_act_fn
 
-        weight, bias = _joined(attention.query, attention.key, attention.value)
-        self.project = SmoothedLinear(weight, bias, sample)
-        mixed = self._attend(torch.addmm(bias, sample, weight.T), one_by_one([len(sample)]))
+        together = _joined(attention.query, attention.key, attention.value)
+        self.project = SmoothedLinear(*together, sample)
+        mixed = self._attend(sample, one_by_one([len(sample)]))
         self.gather = SmoothedLinear(*_joined(after.dense), mixed)
-        between = self.norms[0](after.dense(mixed) + sample)
-        self.widen = SmoothedLinear(*_joined(layer.intermediate.dense), between)
-        self.narrow = BoundedLinear(*_joined(layer.output.dense), _FLOOR)
-        #: What `layer` itself makes of the sample.
-        self.exact = self.norms[1](layer.output.dense(layer.intermediate(between)) + between)
+        self.widen = SmoothedLinear(*_joined(layer.intermediate.dense), self._add(mixed, sample))
+        self.narrow = BoundedLinear(*_joined(layer.output.dense), FLOOR)
 
     def __call__(self, states: Tensor, attend: Attend) -> Tensor:
-        mixed = self._attend(self.project(states), attend)
-        states = self.norms[0](self.gather(mixed).add_(states))
+        states = self._add(self._attend(states, attend), states)
         return self.norms[1](self.narrow(self.activation(self.widen(states))).add_(states))
 
-    def _attend(self, projected: Tensor, attend: Attend) -> Tensor:
-        return attend(*projected.unflatten(-1, (3, self.heads, -1)).unbind(1))
+    def _attend(self, states: Tensor, attend: Attend) -> Tensor:
+        return attend(*self.project(states).unflatten(-1, (3, self.heads, -1)).unbind(1))
+
+    def _add(self, mixed: Tensor, states: Tensor) -> Tensor:
+        return self.norms[0](self.gather(mixed).add_(states))
 
 
 class Int8Layers:
-    def __init__(self, layers: Sequence[Any], sample: Tensor) -> None:
-        self.layers, exact = [], sample
+    """`exact` is what `layers` themselves make of `sample`."""
+
+    def __init__(self, layers: Sequence[Any], sample: Tensor, exact: Tensor) -> None:
+        self.layers = []
         for layer in layers:
-            self.layers.append(Int8Layer(layer, exact))
-            exact = self.layers[-1].exact
+            self.layers.append(Int8Layer(layer, sample))
+            sample = self.layers[-1](sample, one_by_one([len(sample)]))
         #: How far the sample's outputs move, as a share of their size.
-        self.error = float((self(sample, [len(sample)]) - exact).norm() / exact.norm())
+        self.error = float((sample - exact).norm() / exact.norm())
 
     def __call__(self, states: Tensor, lengths: list[int]) -> Tensor:
         """(pieces, width) states of windows that lie end to end."""

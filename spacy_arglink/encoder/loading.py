@@ -24,6 +24,7 @@ from transformers import (
 from transformers.initialization import no_init_weights
 from transformers.utils import logging
 
+from ..environment import ENCODER_VARIABLE
 from ..errors import ArglinkError
 from ..versions import FORMAT_VERSION, check_version
 from .bert import MODEL_TYPES, BertEncoder
@@ -31,7 +32,6 @@ from .general import GeneralEncoder
 from .network import Encoder
 from .windows import Windower
 
-ENCODER_VARIABLE = "SPACY_ARGLINK_ENCODER"
 DEFAULT_ENCODER = "FacebookAI/roberta-base"
 
 

@@ -12,9 +12,10 @@ from weakref import WeakValueDictionary
 import numpy
 import torch
 from spacy.tokens import Doc
-from thinc.api import ArgsKwargs, Model, torch2xp, xp2torch
+from thinc.api import ArgsKwargs, Model, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
 
+from ..errors import ArglinkError
 from ..words import Words
 from ..wrapping import LOADING, Rate, empty_wrapper, set_wrapped, wrapped
 from .bert import MODEL_TYPES, BertEncoder
@@ -112,18 +113,28 @@ def _layer(
     precision: str,
     private: bool,
 ) -> Embedder:
+    wanted = wanted_precision(precision)
     layer = empty_wrapper(
-        convert_inputs=partial(
-            _convert_inputs, "bf16" if bf16 else "fp32", wanted_precision(precision)
-        ),
+        convert_inputs=partial(_convert_inputs, "bf16" if bf16 else "fp32", wanted),
         convert_outputs=_convert_outputs,
         serialize_model=encoder_to_bytes,
-        deserialize_model=deserialize,
+        deserialize_model=partial(_checked, wanted, deserialize),
     )
     layer.name = "arglink_encoder"
     layer.init = _initialize
+    load = partial(_checked, wanted, load)
     layer.attrs.update(load=load, rate=Rate(lr_scale), private_encoder=private)
     return layer
+
+
+def _checked(wanted: str, load: Callable[..., Any], *arguments: Any) -> Any:
+    """Refuse a precision when the encoder loads, and not at each document."""
+    encoder = load(*arguments)
+    if encoder is not None and wanted == "int8":
+        encoder.to(get_torch_default_device())
+        if obstacle := encoder.int8_obstacle():
+            raise ArglinkError(f"The precision is int8, but {obstacle}.")
+    return encoder
 
 
 def _initialize(layer: Model, X: Any = None, Y: Any = None) -> None:

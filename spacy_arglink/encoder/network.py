@@ -11,7 +11,6 @@ import torch
 from torch import Tensor, nn
 
 from ..devices import batch_budget
-from ..errors import ArglinkError
 from ..words import Indices
 from .adapters import add_adapters, merge_adapters
 from .cache import FrozenCache
@@ -75,8 +74,6 @@ class Encoder(nn.Module):
 
     def choose_precision(self, wanted: str) -> str:
         """The number format to predict in: `wanted`, or for "auto" the fastest."""
-        if wanted == "int8" and (obstacle := self.int8_obstacle()):
-            raise ArglinkError(f"The precision is int8, but {obstacle}.")
         if wanted != "auto":
             return wanted
         if self.gains_from_int8():

@@ -7,11 +7,11 @@ import os
 import torch
 from thinc.api import get_torch_default_device
 
+from ..environment import PRECISION_VARIABLE
 from ..errors import ArglinkError
 
 TRAINING_PRECISIONS = ("auto", "bf16", "fp32")
 PRECISIONS = ("auto", "int8", "bf16", "fp32")
-PRECISION_VARIABLE = "SPACY_ARGLINK_PRECISION"
 
 
 def cpu_has_bf16() -> bool:

@@ -41,7 +41,7 @@ def save_weights(nlp: Language, path: Path) -> None:
             if weights.requires_grad:
                 tensors[f"{name}/{key}"] = weights.detach().half().contiguous()
         if isinstance(module, Encoder):
-            about[name] = {"fingerprint": module.fingerprint()}
+            about[name] = {"fingerprint": module.fingerprint(), "mask_id": module.windower.mask_id}
         else:
             about[name] = {"learnt": cast(Any, component).cfg, "spec": module.spec}
     _write(tensors, about, path)
@@ -89,6 +89,8 @@ class Weights:
                 f"The encoder {encoder.transformer.name_or_path!r} is not the one that "
                 f"{self.path} was trained on, or its `frozen_layers` differs."
             )
+        if encoder.windower.mask_id != self.components[name].get("mask_id"):
+            raise ArglinkError(f"{self.path} was trained with another value of `sentence_masks`.")
         encoder.unfreeze()
         self._fill(encoder, name)
 

@@ -29,15 +29,13 @@ def predict(nlp: Language, gold: list[Doc], settings: Sequence[str]) -> dict[str
     """For each setting of `given`, the gold beside its prediction. Text is encoded only once."""
     examples: dict[str, list[Example]] = {given: [] for given in settings}
     linkers, link_all = components(nlp, ArgLinker), all_linked(gold)
-    after_triggers = [n for n, c in nlp.pipeline if isinstance(c, ArgLinker | DiscourseRel)]
     with tqdm(total=len(gold), unit="doc", disable=None, leave=False) as bar:
         for batch in minibatch(gold, _BATCH_DOCS):
             with _remembering(nlp):
                 for given, done in examples.items():
                     inputs = [_inputs(nlp, make_example(doc, given).predicted) for doc in batch]
-                    unread = after_triggers if given == "untyped" else []
                     with setting(linkers, link_all=given == "spans" and link_all):
-                        done += map(Example, nlp.pipe(inputs, disable=unread), batch)
+                        done += map(Example, nlp.pipe(inputs), batch)
             bar.update(len(batch))
     return examples
 
@@ -48,7 +46,7 @@ def all_linked(gold: list[Doc]) -> bool:
 
 
 def score(nlp: Language, examples: list[Example], given: str) -> dict[str, Any]:
-    if given == "untyped":  # only the triggers' head has run
+    if given == "untyped":  # the linker's scores would pass for those at given types
         return score_types(examples) or _nothing_to_score(nlp)
     scores: dict[str, Any] = {}
     for head in components(nlp, Head):

@@ -9,7 +9,7 @@ from spacy import util
 from thinc.api import Config
 from wasabi import msg
 
-from ..encoder.loading import ENCODER_VARIABLE
+from ..environment import ENCODER_VARIABLE
 from ..errors import ArglinkError
 from ..files import replacing
 from ..pretrained.loader import CONFIG_FILE, load_export

@@ -143,11 +143,9 @@ def _no_evaluation() -> tuple[float, dict[str, float]]:
 
 
 def _recipe(nlp: Language, config: Config, batches: list[Batch]) -> str:
-    """Identifies what decides the weights. Thresholds do not, and may be tuned afterwards."""
-    components = {
-        name: {key: value for key, value in section.items() if not key.endswith("threshold")}
-        for name, section in config["components"].items()
-    }
+    """Identifies what decides the weights. Thresholds and `precision` may change."""
+    settings = util.dict_to_dot(config["components"])
+    components = {k: v for k, v in settings.items() if not k.endswith(("threshold", ".precision"))}
     digest = hashlib.sha256(json.dumps([components, config["training"]], sort_keys=True).encode())
     labels = [head.learnt for _, head in nlp.pipeline if isinstance(head, Head)]
     digest.update(json.dumps(labels).encode())

@@ -5,10 +5,12 @@ import pytest
 import spacy
 import torch
 from thinc.api import Adam
+from transformers.activations import ACT2FN
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.encoder import bert, network
 from spacy_arglink.encoder.int8 import BoundedLinear, SmoothedLinear
+from spacy_arglink.encoder.int8_layers import ACTIVATIONS, FLOOR
 from spacy_arglink.encoder.model import get_encoder
 from spacy_arglink.encoder.precision import has_int8
 
@@ -47,6 +49,23 @@ def test_the_largest_products_do_not_overflow():
     weight = torch.tensor([[1.0], [-1.0], [0.0]]).expand(3, 512)
     ours = BoundedLinear(weight, torch.ones(3), -0.171)(inputs.clone())
     torch.testing.assert_close(ours, inputs @ weight.T + 1, atol=1e-2, rtol=1e-4)
+
+
+@needs_int8
+@pytest.mark.parametrize("name", ACTIVATIONS)
+def test_no_activation_falls_below_the_floor(name):
+    inputs = ACT2FN[name](torch.linspace(-6, 0.1, 512))[None]
+    ours = BoundedLinear(torch.eye(512), torch.zeros(512), FLOOR)(inputs.clone())
+    torch.testing.assert_close(ours, inputs, atol=1e-3, rtol=0)
+
+
+@needs_int8
+@pytest.mark.parametrize("mode", [torch.inference_mode, lambda: torch.autocast("cpu")])
+def test_the_callers_mode_changes_no_vector(saved, mode):
+    expected = vectors(spacy.load(saved, config={SETTING: "int8"}))
+    with mode():
+        nlp = spacy.load(saved, config={SETTING: "int8"})
+        assert torch.equal(vectors(nlp), expected)
 
 
 @pytest.mark.parametrize("precision", [pytest.param("int8", marks=needs_int8), "bf16"])
@@ -126,7 +145,7 @@ def test_an_unknown_or_impossible_precision_is_an_error(saved, monkeypatch):
         spacy.load(saved, config={SETTING: "fp16"})
     monkeypatch.setattr(torch.cpu, "get_capabilities", dict)
     with pytest.raises(ArglinkError, match="needs an x86 processor"):
-        spacy.load(saved, config={SETTING: "int8"})(TEXT)
+        spacy.load(saved, config={SETTING: "int8"})
     monkeypatch.setenv("SPACY_ARGLINK_PRECISION", "fast")
     with pytest.raises(ArglinkError, match="SPACY_ARGLINK_PRECISION must be one of"):
         spacy.load(saved)

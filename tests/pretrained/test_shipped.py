@@ -4,6 +4,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
@@ -149,15 +150,26 @@ def test_the_ontology_and_the_size(shipped):
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 30e6
 
 
-def test_two_processes_do_not_hang(monkeypatch):
+def test_forked_processes_do_not_hang_and_agree_with_their_parent(monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "2")
-    script = (
-        "import spacy; nlp = spacy.load('spacy_arglink');"
-        f"print([len(d._.events) for d in nlp.pipe([{TEXT!r}, ''] * 2, n_process=2, batch_size=1)])"
-    )
+    script = f"""
+import spacy
+nlp = spacy.load("spacy_arglink")
+for _ in range(2):  # before and after the parent has predicted
+    docs = [*nlp.pipe([{TEXT!r}] * 2, n_process=2, batch_size=1), nlp({TEXT!r})]
+    print(*(doc._.events[0].score for doc in docs))
+"""
     command = [sys.executable, "-c", script]
     result = subprocess.run(command, capture_output=True, text=True, timeout=180)
-    assert result.stdout.strip() == "[2, 0, 2, 0]", result.stderr
+    scores = [float(score) for score in result.stdout.split()]
+    assert scores and scores == pytest.approx([scores[-1]] * 6, abs=1e-4), result.stderr
+
+
+def test_threads_share_the_pipeline(shipped):
+    texts = [text for text, _ in NEWS[:8]]
+    with ThreadPoolExecutor(4) as pool:
+        for doc, alone in zip(pool.map(shipped, texts), shipped.pipe(texts), strict=True):
+            assert_same(doc, alone)
 
 
 def test_the_demo(capsys):
