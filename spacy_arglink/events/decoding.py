@@ -6,7 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy
+
 from ..words import Extent
+
+#: What an argument too many costs, in log odds: more than any scores can make up for.
+_OVERFULL = 1e6
 
 
 class Link(NamedTuple):
@@ -28,7 +33,7 @@ def choose_links(
 
     A role gets no more arguments than the ontology allows, and no two that overlap. Words
     that are linked already need `second_role_threshold` for another role. With `link_all`,
-    each candidate keeps its best role whatever that scores.
+    each candidate first gets one role, whatever that scores.
     """
     ranked = sorted(
         (
@@ -38,13 +43,13 @@ def choose_links(
         ),
         key=lambda link: (-link.score, link.span, link.role),
     )
-    chosen: list[Link] = []
-    filled: Counter[int] = Counter()
+    chosen = _assign(spans, scores, multiplicities) if link_all else []
+    filled = Counter(link.role for link in chosen)
     for link in ranked:
         start, end = link.span
         overlapping = [other for other in chosen if start < other.span[1] and other.span[0] < end]
         needed = max(threshold, second_role_threshold) if overlapping else threshold
-        if (link_all and all(other.span != link.span for other in chosen)) or (
+        if (
             link.score >= needed
             and filled[link.role] < multiplicities[link.role]
             and all(other.role != link.role for other in overlapping)
@@ -52,6 +57,23 @@ def choose_links(
             chosen.append(link)
             filled[link.role] += 1
     return sorted(chosen)
+
+
+def _assign(
+    spans: Sequence[Extent], scores: Sequence[Sequence[float]], multiplicities: Sequence[int]
+) -> list[Link]:
+    """The likeliest way to give each span a role, which overfills as few roles as it can."""
+    from scipy.optimize import linear_sum_assignment  # slow to import, and seldom needed
+    from scipy.special import logit
+
+    if not spans or not multiplicities:
+        return []
+    places = [(role, n) for role in range(len(multiplicities)) for n in range(len(spans))]
+    odds = logit(numpy.clip(scores, 1e-9, 1 - 1e-9))[:, [role for role, _ in places]]
+    odds -= [_OVERFULL * (n >= multiplicities[role]) for role, n in places]
+    rows, columns = linear_sum_assignment(odds, maximize=True)
+    roles = [places[column][0] for column in columns]
+    return [Link(spans[i], role, scores[i][role]) for i, role in zip(rows, roles, strict=True)]
 
 
 def likeliest_roles(

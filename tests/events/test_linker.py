@@ -130,7 +130,7 @@ def test_the_ontology_comes_from_a_file_or_the_data(trained, encoder):
     ("link_all", "expected"),
     [
         (False, [((0, 2), 0), ((0, 2), 1)]),
-        (True, [((0, 2), 0), ((0, 2), 1), ((1, 2), 1), ((4, 5), 0), ((6, 7), 2)]),
+        (True, [((0, 2), 1), ((1, 2), 1), ((4, 5), 0), ((6, 7), 2)]),
     ],
 )
 def test_decoding(link_all, expected):
@@ -143,6 +143,18 @@ def test_decoding(link_all, expected):
     options = {"threshold": 0.3, "second_role_threshold": 0.5, "link_all": link_all}
     chosen = choose_links(list(scores), list(scores.values()), [1, 2, 1], **options)
     assert [link[:2] for link in chosen] == expected
+
+
+def test_link_all_overfills_a_role_only_when_it_must():
+    def roles(*scores):
+        spans = [(i, i + 1) for i in range(len(scores))]
+        options = {"threshold": 0.3, "second_role_threshold": 0.5, "link_all": True}
+        return [link.role for link in choose_links(spans, scores, [1, 1], **options)]
+
+    assert roles([1.0, 0.0], [0.9, 0.0]) == [0, 1]
+    assert roles([0.9, 0.1], [0.9, 0.1], [0.9, 0.2]) == [0, 0, 1]
+    assert roles([0.9, 0.6]) == [0, 1]
+    assert roles() == []
 
 
 @torch.no_grad()
