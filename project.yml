@@ -99,10 +99,10 @@ commands:
     script:
       - >-
         python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/gum-test.spacy"
-        --given triggers
+        --given triggers --intervals
       - >-
         python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-test.spacy"
-        --given spans --given triggers --given nothing
+        --given spans --given triggers --given untyped --given nothing --intervals
       - >-
         python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-test.spacy"
         --given nothing --join 10

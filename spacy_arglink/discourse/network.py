@@ -60,17 +60,20 @@ class RelationNetwork(Network):
         # The paper's arguments begin with a special token that sums them up. Ours have none,
         # so the classifier also gets each one's mean and its first word.
         self.summarize = projection(n_in, width)
-        features = 2 * (filters * ngrams + 2 * width)
+        self.lead_in = projection(n_in, 2 * width)
+        features = 2 * (filters * ngrams + 2 * width) + 2 * width
         self.classify = nn.Sequential(
             nn.Dropout(0.0), feed_forward(features, 2 * width, n_kinds + n_senses)
         )
 
     def forward(self, vectors: Tensor, pairs: Sequence[Pair]) -> list[RelationScores]:
-        run = partial(self._relate, self.project(vectors), self.summarize(vectors))
+        run = partial(self._relate, vectors, self.project(vectors), self.summarize(vectors))
         lengths = [min(max(end - start for start, end in pair), self.max_words) for pair in pairs]
         return in_batches(run, pairs, lengths, batch_budget(_BATCH_WORDS, vectors.device))
 
-    def _relate(self, words: Tensor, summaries: Tensor, pairs: list[Pair]) -> list[RelationScores]:
+    def _relate(
+        self, vectors: Tensor, words: Tensor, summaries: Tensor, pairs: list[Pair]
+    ) -> list[RelationScores]:
         states, masks, features = [], [], []
         for side, segment in enumerate(self.segments):
             extents = [pair[side] for pair in pairs]
@@ -86,6 +89,7 @@ class RelationNetwork(Network):
         for own, match, mask in zip(states, matches, masks, strict=True):
             fused = self.fusion(torch.cat([own, match], dim=-1), mask)
             features.append(self.aggregation(fused, mask))
+        features.append(self.lead_in(vectors[[_lead_in(pair) for pair in pairs]]))
         logits = self.classify(torch.cat(features, dim=-1))
         return [RelationScores(*row.split(self.sizes)) for row in logits]
 
@@ -95,3 +99,9 @@ class RelationNetwork(Network):
             return list(range(start, end))
         half = self.max_words // 2
         return [*range(start, start + self.max_words - half), *range(end - half, end)]
+
+
+def _lead_in(pair: Pair) -> int:
+    """The word before the later argument: its connective, or the one with a sentence's mask."""
+    earlier, later = sorted(start for start, _ in pair)
+    return max(later - 1, earlier)

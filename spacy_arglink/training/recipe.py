@@ -106,7 +106,7 @@ class Recipe:
         transformer = shipped[TRANSFORMER]
         transformer["model"]["name"] = "${paths.encoder}"
         if not self.from_shipped:
-            transformer["model"] |= {"layers": None, "frozen_layers": -4}
+            transformer["model"] |= {"layers": None, "frozen_layers": -4, "window": 256}
             transformer["model"]["sentence_masks"] = "discourse_rel" in heads
         return {TRANSFORMER: transformer, **heads, CLEANER: shipped[CLEANER]}
 

@@ -6,7 +6,7 @@ from spacy_arglink.discourse.scoring import score_relations
 from spacy_arglink.discourse.senses import agreeing, best_sense, leaves
 from spacy_arglink.words import Words
 
-from ..support import discourse_gold
+from ..support import TEXT, assert_same, discourse_gold
 
 BRIDGE = (
     "The bridge is closed. Its cables are rusty. But the ferry isn't running either. "
@@ -83,3 +83,13 @@ def test_scores(blank):
     figures = ["pair_coverage", "kind_acc", "implicit_acc_2", "sense_acc_3"]
     assert [scores[name] for name in figures] == pytest.approx([2 / 3, 1 / 3, 2 / 3, 1 / 3])
     assert scores["relations_per_kind"]["Implicit"]["sense_macro_f_1"] == pytest.approx(5 / 6)
+
+
+def test_a_pair_at_the_very_start_reads_nothing_of_the_document_before(trained):
+    def nested():
+        doc = trained.make_doc(TEXT)
+        doc.spans["discourse_arg1"], doc.spans["discourse_arg2"] = [doc[0:2]], [doc[0:5]]
+        return doc
+
+    _, after_another = trained.pipe(["It rained. We left early", nested()])
+    assert_same(after_another, trained(nested()))

@@ -126,8 +126,3 @@ NEWS = [
         ],
     ),
 ]
-
-#: The facts that the shipped weights get wrong, by paragraph (from 1) and trigger.
-MISSED = {
-    (3, "wounded"): "the victim is taken from the sentence before",
-}

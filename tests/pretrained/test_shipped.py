@@ -19,7 +19,7 @@ from spacy_arglink.pretrained import loader
 from spacy_arglink.pretrained.weights import SHIPPED
 
 from ..support import HEADS, ROOT, assert_same, discourse_gold, examples
-from .news import MISSED, NEWS
+from .news import NEWS
 
 TEXT = NEWS[0][0]
 
@@ -38,11 +38,7 @@ def private_encoders(nlp):
 def facts():
     for number, (text, reported) in enumerate(NEWS, 1):
         for trigger, event_type, roles in reported:
-            miss = MISSED.get((number, trigger))
-            marks = [pytest.mark.xfail(reason=miss, strict=True)] if miss else []
-            yield pytest.param(
-                text, trigger, event_type, roles, marks=marks, id=f"{number}-{trigger}"
-            )
+            yield pytest.param(text, trigger, event_type, roles, id=f"{number}-{trigger}")
 
 
 @pytest.mark.parametrize(("text", "trigger", "event_type", "roles"), list(facts()))
@@ -51,6 +47,36 @@ def test_plain_news(shipped, text, trigger, event_type, roles):
     assert event.type.startswith(event_type)
     for role, word in roles.items():
         assert any(a.role == role and word in a.span.text for a in event.arguments), event
+
+
+@pytest.mark.parametrize(
+    ("text", "triggers"),
+    [
+        ("Police arrest mayor after rally\n\nRebels attack port", {"arrest", "attack"}),
+        (
+            "Today:\n- Two guards killed in Oran\n- Judge sentenced a banker",
+            {"killed", "sentenced"},
+        ),
+        (
+            "REBELS ATTACKED THE AIRBASE ON MONDAY. TWO SOLDIERS WERE KILLED.",
+            {"ATTACKED", "KILLED"},
+        ),
+    ],
+)
+def test_headlines_bullets_and_capitals_yield_their_events(shipped, text, triggers):
+    assert triggers <= {event.trigger.text for event in shipped(text)._.events}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Beat the eggs, crush the garlic and cut the leeks. Transfer to a dish and bake until set.",
+        "def stop(job):\n    os.kill(job.pid, 9)\n    queue.send(job)\n    return job.destroy()",
+        "Year  Sales  Losses  Transfers\n2019  41.2  3.0  17\n2020  38.9  4.1  22",
+    ],
+)
+def test_recipes_code_and_tables_have_no_events(shipped, text):
+    assert shipped(text)._.events == []
 
 
 @pytest.mark.parametrize("build", [spacy_arglink.load, lambda: add_pipes(spacy.blank("en")), bare])
