@@ -95,7 +95,7 @@ commands:
         --pipeline "${vars.work}/pipeline" --paths.encoder "${vars.encoder}" ${vars.overrides}
 
   - name: evaluate
-    help: Score the export on the test splits, as the model card reports
+    help: Score the export as the model card reports
     script:
       - >-
         python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/gum-test.spacy"
@@ -104,8 +104,8 @@ commands:
         python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-test.spacy"
         --given spans --given triggers --given untyped --given nothing --intervals
       - >-
-        python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-test.spacy"
-        --given nothing --join 10
+        python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-dev.spacy"
+        --given triggers --given nothing --join 20
       - python -m spacy_arglink evaluate "${vars.export}" data/plain-news-dev.jsonl
 
   - name: package

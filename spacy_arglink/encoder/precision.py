@@ -27,7 +27,7 @@ def has_bf16(device: torch.device) -> bool:
 
 
 def has_int8(device: torch.device) -> bool:
-    """Whether oneDNN has fast integer products there. They beat bf16 where it has both."""
+    """Whether oneDNN has fast integer products there."""
     return (
         device.type == "cpu"
         and torch.backends.mkldnn.is_available()

@@ -92,11 +92,12 @@ def _forward(model: Model, inputs: HeadInput, is_train: bool) -> tuple[list[Any]
                     "component that it listens to must be enabled and see the same tokens."
                 )
             chosen.append(array if len(rows) == len(array) else array[rows])
-    results, backprop_network = (
-        wrapper((xp.concatenate(chosen), inputs.items), is_train)
-        if inputs.items
-        else ([], no_backprop)
-    )
+    results: list[Any] = []
+    backprop_network: Callable = no_backprop
+    if inputs.items:
+        # A long document's vectors are large, so one alone is not copied.
+        joined = xp.ascontiguousarray(chosen[0]) if len(chosen) == 1 else xp.concatenate(chosen)
+        results, backprop_network = wrapper((joined, inputs.items), is_train)
 
     def backprop(loss: torch.Tensor | None) -> None:
         gradients = [xp.zeros_like(array) for array in vectors]

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from spacy.language import Language
@@ -84,14 +85,21 @@ def _lines(nlp: Language, linker: ArgLinker, gold: list[Doc]) -> dict[str, list[
     sources = {"spans": Source.ARGUMENTS if evaluation.all_linked(gold) else Source.MENTIONS}
     if get_network(linker.model).n_proposals:
         sources["triggers"] = Source.PROPOSED
-    with evaluation.setting([linker], threshold=_LOWEST):
-        predicted = evaluation.predict(nlp, gold, list(sources))
-    lines = {}
-    for given, source in sources.items():
-        links = [link for example in predicted[given] for link in judge_links(example)]
-        if len(judged := [(s, right) for s, right in links if s is not None]) >= LEAST:
-            lines[source.name] = fit_line(judged)
-    return lines
+    judged = {s.name: _links(nlp, linker, gold, given, s) for given, s in sources.items()}
+    return {name: fit_line(links) for name, links in judged.items() if len(links) >= LEAST}
+
+
+def _links(nlp: Language, linker: ArgLinker, gold: list[Doc], given: str, source: Source) -> Judged:
+    settings: dict[str, Any] = {"threshold": _LOWEST}
+    if source is Source.ARGUMENTS:
+        # Every role of every span. The chosen ones are often right only because each span must
+        # have a role, and a fit to those would let too many second roles pass.
+        roomy = {name: dict.fromkeys(roles, sys.maxsize) for name, roles in linker.ontology.items()}
+        cfg = {**linker.cfg, "ontology": roomy}
+        settings = {"threshold": 0.0, "second_role_threshold": 0.0, "cfg": cfg}
+    with evaluation.setting([linker], **settings):
+        examples = evaluation.predict(nlp, gold, [given])[given]
+    return [(s, right) for eg in examples for s, right in judge_links(eg) if s is not None]
 
 
 def _scales(examples: list[Example]) -> dict[str, float]:
