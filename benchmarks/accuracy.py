@@ -27,7 +27,8 @@ HEADLINES = {
 
 def figures(model: str, precision: str, corpus: Path, split: str) -> dict[str, float]:
     os.environ[PRECISION_VARIABLE] = precision
-    nlp, found = load_model(model), {}
+    nlp = load_model(model)
+    found: dict[str, float] = {}
     for name, settings in HEADLINES.items():
         gold = read_gold(corpus / f"{name}-{split}.spacy", nlp)
         for given, examples in predict(nlp, gold, list(settings)).items():
