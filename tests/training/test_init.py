@@ -107,6 +107,9 @@ def test_requests_that_cannot_work(init, blank):
 def test_from_shipped_keeps_what_it_knew_and_adds_labels(init, blank, shipped):
     config, _ = init(own_gold(blank), from_shipped=True)
     nlp = spacy.training.initialize.init_nlp(config)
+    linker = nlp.get_pipe("arg_linker")
+    assert "calibration" not in linker.cfg  # it would not hold for the weights to come
+    linker.cfg["calibration"] = shipped.get_pipe("arg_linker").cfg["calibration"]
     text = "Rebels attacked the airbase on Monday. Two soldiers were killed."
     ours, theirs = nlp(text), shipped(text)
     assert [(e.type, links(e)) for e in ours._.events] == [
