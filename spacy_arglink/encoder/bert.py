@@ -10,12 +10,13 @@ import numpy
 import torch
 from torch import Tensor, nn
 
+from ..derived import Derived
 from ..words import Indices
-from ..wrapping import LOADING
 from .attention import Attend, one_by_one, within_windows
-from .int8_layers import ACTIVATIONS, Int8Layers
-from .network import LEAST_WIDTH, Encoder
-from .precision import has_int8, mixed_precision
+from .int8 import BoundedLinear
+from .int8_layers import Int8Layers
+from .network import LEAST_WIDTH, Encoder, Run
+from .precision import has_int8
 
 MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")
 
@@ -27,12 +28,9 @@ _INT8_TOLERANCE = 0.15
 class BertEncoder(Encoder):
     """Windows are laid end to end and attend only to themselves."""
 
-    #: The int8 layers, after the state of the weights that they were made from.
-    _int8: tuple[list[tuple[int, int]], Int8Layers] | None = None
-
-    def __getstate__(self) -> dict[str, Any]:
-        """oneDNN's packed weights cannot be pickled or copied, so a copy makes its own."""
-        return {**super().__getstate__(), "_int8": None}
+    def __init__(self, *arguments: Any, **settings: Any) -> None:
+        super().__init__(*arguments, **settings)
+        self._int8: Derived[Int8Layers] = Derived()
 
     def lower_modules(self) -> list[nn.Module]:
         return [self.transformer.embeddings, *self.transformer.encoder.layer[: self.frozen_layers]]
@@ -67,13 +65,14 @@ class BertEncoder(Encoder):
             states = _run_layer(layer.eval(), states, attend)
         return list(states.split(lengths))
 
-    def run_int8(self, windows: Sequence[Indices]) -> Tensor:
-        return self._int8_layers()(self._embed(windows), [len(ids) for ids in windows])
+    def in_int8(self) -> Run:
+        layers = self._int8_layers()
+        return lambda windows: layers(self._embed(windows), [len(ids) for ids in windows])
 
     def int8_obstacle(self) -> str | None:
         if not has_int8(self.transformer.device):
             return "that needs an x86 processor with AVX2, and no GPU"
-        if (activation := self.transformer.config.hidden_act) not in ACTIVATIONS:
+        if (activation := self.transformer.config.hidden_act) not in BoundedLinear.ACTIVATIONS:
             return f"there are no int8 layers for the activation {activation!r}"
         return None
 
@@ -89,18 +88,16 @@ class BertEncoder(Encoder):
         )
         return False
 
-    @torch.no_grad()
     def _int8_layers(self) -> Int8Layers:
-        """They are made at first use, and again once the weights have changed."""
         layers = self.transformer.encoder.layer
-        state = [(p.data_ptr(), 0 if p.is_inference() else p._version) for p in layers.parameters()]
-        with LOADING, mixed_precision(self.transformer.device, False):
-            if self._int8 is None or self._int8[0] != state:
-                exact = sample = self._embed([self._sample()])
-                for layer in layers.eval():
-                    exact = _run_layer(layer, exact, one_by_one([len(sample)]))
-                self._int8 = state, Int8Layers(layers, sample, exact)
-            return self._int8[1]
+
+        def make() -> Int8Layers:
+            exact = sample = self._embed([self._sample()])
+            for layer in layers.eval():
+                exact = _run_layer(layer, exact, one_by_one([len(sample)]))
+            return Int8Layers(layers, sample, exact)
+
+        return self._int8.get(layers, make)
 
     def _sample(self) -> Indices:
         """A window of scattered wordpieces. The large channels are the same for any input."""

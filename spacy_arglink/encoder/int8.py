@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-
 import torch
 from torch import Tensor
 
@@ -14,53 +12,49 @@ _WEIGHT_STEPS = 63
 _SMOOTHING = 0.45
 #: oneDNN builds and keeps a kernel for each number of rows.
 _ROW_MULTIPLE = 16
-
-
-@dataclass(frozen=True)
-class Rows:
-    """Inputs as bytes. Each row has its own scale, so that it never depends on another."""
-
-    values: Tensor  # (rows, n), with spare rows after them
-    zero: int
-    steps: Tensor  # (rows, 1)
-
-    @classmethod
-    def of(cls, inputs: Tensor, steps: Tensor, origin: float, zero: int) -> Rows:
-        steps = steps.clamp(min=1e-20)
-        scale = steps.reciprocal()
-        count = len(inputs)
-        values = torch.empty(count + -count % _ROW_MULTIPLE, inputs.shape[1], dtype=torch.uint8)
-        # The copy cuts off the fraction, so a half is added first.
-        values[:count] = torch.addcmul(zero + 0.5 - origin * scale, inputs, scale, out=inputs)
-        return cls(values, zero, steps)
+#: It lays the weights out for this many rows, and anew for each call that needs another layout.
+_USUAL_ROWS = 1024
+#: From here on a float32 has no fraction, so adding this rounds a number into its lowest byte.
+#: That is several times as fast as PyTorch's conversion of floats to bytes.
+_WHOLE = 2.0**23
 
 
 class Int8Linear:
-    """What is common to the two kinds below, which differ in how they round their inputs."""
+    """Each row of the inputs has its own scale, so that it never depends on another."""
+
+    #: The byte that stands for an input of zero.
+    zero = 128
 
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
+        n_out, n_in = weight.shape
         self.steps = weight.abs().amax(1).clamp(min=1e-20) / _WEIGHT_STEPS
         rounded = (weight / self.steps[:, None]).round_().to(torch.int8)
-        self.packed = torch.ops.onednn.qlinear_prepack(rounded, None)
-        self.zeros = torch.zeros(len(weight), dtype=torch.long)
+        self.packed = torch.ops.onednn.qlinear_prepack(rounded, [_USUAL_ROWS, n_in])
+        self.zeros = torch.zeros(n_out, dtype=torch.long)
         self.bias = bias
+        # A whole row of it, since PyTorch vectorizes an operation with one scalar at most.
+        self.offset = torch.full((n_in,), _WHOLE + self.zero, dtype=torch.float32)
 
-    def round(self, inputs: Tensor) -> Rows:
-        raise NotImplementedError
-
-    def __call__(self, inputs: Tensor) -> Tensor:  # (rows, in) -> (rows, out)
-        rows = self.round(inputs)
+    def __call__(self, inputs: Tensor) -> Tensor:
+        """(rows, in) -> (rows, out). It overwrites the inputs."""
+        count, steps = len(inputs), self.input_steps(inputs).clamp_(min=1e-20)
+        torch.addcmul(self.offset, inputs, steps.reciprocal(), out=inputs)
+        values = torch.empty(count + -count % _ROW_MULTIPLE, inputs.shape[1], dtype=torch.uint8)
+        values[:count] = inputs.view(torch.int32)
         weights = self.packed, self.steps, self.zeros
         products = torch.ops.onednn.qlinear_pointwise(
-            rows.values, 1.0, rows.zero, *weights, None, 1.0, 0, torch.float32, "none", [], ""
-        )[: len(inputs)]
-        return torch.addcmul(self.bias, products, rows.steps, out=products)
+            values, 1.0, self.zero, *weights, None, 1.0, 0, torch.float32, "none", [], ""
+        )[:count]
+        return torch.addcmul(self.bias, products, steps, out=products)
+
+    def input_steps(self, inputs: Tensor) -> Tensor:  # -> (rows, 1)
+        return torch.maximum(inputs.amax(1, keepdim=True), -inputs.amin(1, keepdim=True)) / 127
 
 
 class SmoothedLinear(Int8Linear):
     """For inputs like `sample`, in which a few channels are far larger than the others.
 
-    Those would use up a row's range, so each channel is centred and scaled first.
+    Those would use up a row's range, so each channel is centred and scaled first, in a copy.
     """
 
     def __init__(self, weight: Tensor, bias: Tensor, sample: Tensor) -> None:
@@ -73,21 +67,17 @@ class SmoothedLinear(Int8Linear):
         super().__init__(weight * scale.float(), (bias + precise @ centre).float())
         self.factor, self.shift = (1 / scale).float(), (-centre / scale).float()
 
-    def round(self, inputs: Tensor) -> Rows:
-        inputs = torch.addcmul(self.shift, inputs, self.factor)
-        largest = torch.maximum(inputs.amax(1, keepdim=True), -inputs.amin(1, keepdim=True))
-        return Rows.of(inputs, largest / 127, 0.0, 128)
+    def __call__(self, inputs: Tensor) -> Tensor:
+        return super().__call__(torch.addcmul(self.shift, inputs, self.factor))
 
 
 class BoundedLinear(Int8Linear):
-    """For inputs that never fall below `floor`, such as a GELU's outputs. It overwrites them."""
+    """For the outputs of `ACTIVATIONS`, which never fall far below zero."""
 
-    def __init__(self, weight: Tensor, bias: Tensor, floor: float) -> None:
-        super().__init__(weight, bias)
-        # By the rounded weights, or their errors would add up over all the inputs near zero.
-        rounded = (weight / self.steps[:, None]).round_()
-        self.bias = bias + floor * rounded.sum(1) * self.steps
-        self.floor = floor
+    ACTIVATIONS = ("gelu", "gelu_new", "relu")
+    _FLOOR = -0.171
+    zero = 16
 
-    def round(self, inputs: Tensor) -> Rows:
-        return Rows.of(inputs, (inputs.amax(1, keepdim=True) - self.floor) / 255, self.floor, 0)
+    def input_steps(self, inputs: Tensor) -> Tensor:
+        steps = inputs.amax(1, keepdim=True) / (255 - self.zero)
+        return steps.clamp_(min=-self._FLOOR / self.zero)

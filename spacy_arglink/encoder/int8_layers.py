@@ -11,9 +11,6 @@ from torch import Tensor
 from .attention import Attend, one_by_one
 from .int8 import BoundedLinear, SmoothedLinear
 
-#: Those whose outputs stay above the floor.
-ACTIVATIONS, FLOOR = ("gelu", "gelu_new", "relu"), -0.171
-
 
 class Int8Layer:
     """`layer`, scaled for states like `sample`, which are those of one window.
@@ -33,7 +30,7 @@ class Int8Layer:
         mixed = self._attend(sample, one_by_one([len(sample)]))
         self.gather = SmoothedLinear(*_joined(after.dense), mixed)
         self.widen = SmoothedLinear(*_joined(layer.intermediate.dense), self._add(mixed, sample))
-        self.narrow = BoundedLinear(*_joined(layer.output.dense), FLOOR)
+        self.narrow = BoundedLinear(*_joined(layer.output.dense))
 
     def __call__(self, states: Tensor, attend: Attend) -> Tensor:
         states = self._add(self._attend(states, attend), states)

@@ -23,6 +23,7 @@ MAX_PIECES = 1024
 LEAST_WIDTH = 256
 
 T = TypeVar("T")
+Run = Callable[[Sequence[Indices]], Tensor]
 
 
 class Encoder(nn.Module):
@@ -62,8 +63,8 @@ class Encoder(nn.Module):
         """The last layer's (pieces, width) states, one window after another."""
         raise NotImplementedError
 
-    def run_int8(self, windows: Sequence[Indices]) -> Tensor:
-        """As `run`, for prediction."""
+    def in_int8(self) -> Run:
+        """A stand-in for `run`, for prediction with the weights as they are now."""
         raise NotImplementedError
 
     def int8_obstacle(self) -> str | None:
@@ -107,7 +108,7 @@ class Encoder(nn.Module):
     def forward(self, windows: Sequence[Window], n_tokens: int, precision: str = "fp32") -> Tensor:
         """The mean of each token's wordpieces, (n_tokens, width). Whitespace has none."""
         device = self.transformer.device
-        run = self.run_int8 if precision == "int8" else self.run
+        run = self.in_int8() if precision == "int8" else self.run
         # The extra last row collects the special tokens.
         totals = torch.zeros(n_tokens + 1, self.width, device=device)
         counts = torch.zeros(n_tokens + 1, device=device)
@@ -120,9 +121,7 @@ class Encoder(nn.Module):
             counts += torch.bincount(index, minlength=n_tokens + 1)
         return totals.div_(counts.clamp(min=1)[:, None])[:-1]
 
-    def _encode(
-        self, run: Callable[[Sequence[Indices]], Tensor], windows: Sequence[Indices]
-    ) -> Tensor:
+    def _encode(self, run: Run, windows: Sequence[Indices]) -> Tensor:
         if self.memo is None:
             return run(windows)
         if missing := [ids for ids in windows if ids.tobytes() not in self.memo]:

@@ -9,8 +9,7 @@ from transformers.activations import ACT2FN
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.encoder import bert, network
-from spacy_arglink.encoder.int8 import BoundedLinear, SmoothedLinear
-from spacy_arglink.encoder.int8_layers import ACTIVATIONS, FLOOR
+from spacy_arglink.encoder.int8 import BoundedLinear, Int8Linear, SmoothedLinear
 from spacy_arglink.encoder.model import get_encoder
 from spacy_arglink.encoder.precision import has_int8
 
@@ -44,19 +43,21 @@ def test_one_large_channel_does_not_drown_the_others():
 
 
 @needs_int8
-def test_the_largest_products_do_not_overflow():
-    inputs = torch.tensor([[9.0], [0.0], [-0.17]]).expand(3, 512)
+@pytest.mark.parametrize(("kind", "lowest"), [(Int8Linear, -9.0), (BoundedLinear, -0.171)])
+def test_the_largest_products_do_not_overflow(kind, lowest):
+    inputs = torch.tensor([[9.0], [0.0], [lowest]]).expand(3, 512)
     weight = torch.tensor([[1.0], [-1.0], [0.0]]).expand(3, 512)
-    ours = BoundedLinear(weight, torch.ones(3), -0.171)(inputs.clone())
+    ours = kind(weight, torch.ones(3))(inputs.clone())
     torch.testing.assert_close(ours, inputs @ weight.T + 1, atol=1e-2, rtol=1e-4)
 
 
 @needs_int8
-@pytest.mark.parametrize("name", ACTIVATIONS)
-def test_no_activation_falls_below_the_floor(name):
-    inputs = ACT2FN[name](torch.linspace(-6, 0.1, 512))[None]
-    ours = BoundedLinear(torch.eye(512), torch.zeros(512), FLOOR)(inputs.clone())
-    torch.testing.assert_close(ours, inputs, atol=1e-3, rtol=0)
+@pytest.mark.parametrize("name", BoundedLinear.ACTIVATIONS)
+@pytest.mark.parametrize(("top", "half_step"), [(0.1, 0.0054), (12, 0.0252)])
+def test_an_activation_is_rounded_to_the_nearest_step(name, top, half_step):
+    inputs = ACT2FN[name](torch.linspace(-6, top, 512))[None]
+    ours = BoundedLinear(torch.eye(512), torch.zeros(512))(inputs.clone())
+    torch.testing.assert_close(ours, inputs, atol=half_step, rtol=0)
 
 
 @needs_int8
