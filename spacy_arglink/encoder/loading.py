@@ -123,9 +123,7 @@ def encoder_from_bytes(data: bytes, settings: EncoderSettings | None) -> Encoder
         auto, options = _architecture(config)
         transformer = auto.from_config(config, **options)
     tokenizer = Tokenizer.from_str(stored["tokenizer"])
-    encoder = _assemble(
-        transformer, tokenizer, stored["unknown_id"], stored.get("mask_id"), settings
-    )
+    encoder = _assemble(transformer, tokenizer, stored["unknown_id"], stored["mask_id"], settings)
     if stored["unfrozen"]:
         encoder.unfreeze()
     encoder.load_state_dict(safetensors.torch.load(stored["weights"]))

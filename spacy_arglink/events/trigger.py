@@ -110,8 +110,8 @@ class EventTrigger(EventHead):
             trigger = words.span(extent, span.label_ or types[extent])
             trigger.id, trigger.kb_id = span.id, span.kb_id
             scored.append((trigger, None))
-        if search and results:
-            scored += [(words.span(extent, types[extent]), s) for extent, s in found.items()]
+        scored += [(words.span(extent, types[extent]), s) for extent, s in found.items()]
+        if search:  # a group that was given whole keeps its order
             scored.sort(key=lambda entry: entry[0].start)
         return Triggers(scored, search)
 

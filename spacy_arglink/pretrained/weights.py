@@ -89,7 +89,7 @@ class Weights:
                 f"The encoder {encoder.transformer.name_or_path!r} is not the one that "
                 f"{self.path} was trained on, or its `frozen_layers` differs."
             )
-        if encoder.windower.mask_id != self.components[name].get("mask_id"):
+        if encoder.windower.mask_id != self.components[name]["mask_id"]:
             raise ArglinkError(f"{self.path} was trained with another value of `sentence_masks`.")
         encoder.unfreeze()
         self._fill(encoder, name)

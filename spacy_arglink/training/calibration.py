@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from contextlib import AbstractContextManager
+from typing import NamedTuple
 
 import torch
 from spacy.language import Language
@@ -85,21 +86,26 @@ def _lines(nlp: Language, linker: ArgLinker, gold: list[Doc]) -> dict[str, list[
     sources = {"spans": Source.ARGUMENTS if evaluation.all_linked(gold) else Source.MENTIONS}
     if get_network(linker.model).n_proposals:
         sources["triggers"] = Source.PROPOSED
-    judged = {s.name: _links(nlp, linker, gold, given, s) for given, s in sources.items()}
-    return {name: fit_line(links) for name, links in judged.items() if len(links) >= LEAST}
+    predicted = evaluation.predict(
+        nlp, gold, list(sources), lambda given: _lenient(linker, sources[given])
+    )
+    lines = {}
+    for given, examples in predicted.items():
+        judged = [(s, right) for eg in examples for s, right in judge_links(eg) if s is not None]
+        if len(judged) >= LEAST:
+            lines[sources[given].name] = fit_line(judged)
+    return lines
 
 
-def _links(nlp: Language, linker: ArgLinker, gold: list[Doc], given: str, source: Source) -> Judged:
-    settings: dict[str, Any] = {"threshold": _LOWEST}
-    if source is Source.ARGUMENTS:
-        # Every role of every span. The chosen ones are often right only because each span must
-        # have a role, and a fit to those would let too many second roles pass.
-        roomy = {name: dict.fromkeys(roles, sys.maxsize) for name, roles in linker.ontology.items()}
-        cfg = {**linker.cfg, "ontology": roomy}
-        settings = {"threshold": 0.0, "second_role_threshold": 0.0, "cfg": cfg}
-    with evaluation.setting([linker], **settings):
-        examples = evaluation.predict(nlp, gold, [given])[given]
-    return [(s, right) for eg in examples for s, right in judge_links(eg) if s is not None]
+def _lenient(linker: ArgLinker, source: Source) -> AbstractContextManager[None]:
+    """Settings under which the linker gives the links to fit."""
+    if source is not Source.ARGUMENTS:
+        return evaluation.setting([linker], threshold=_LOWEST)
+    # Every role of every span. The chosen ones are often right only because each span must
+    # have a role, and a fit to those would let too many second roles pass.
+    roomy = {name: dict.fromkeys(roles, sys.maxsize) for name, roles in linker.ontology.items()}
+    cfg = {**linker.cfg, "ontology": roomy}
+    return evaluation.setting([linker], threshold=0.0, second_role_threshold=0.0, cfg=cfg)
 
 
 def _scales(examples: list[Example]) -> dict[str, float]:

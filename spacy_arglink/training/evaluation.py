@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any, NoReturn
 
 from spacy.language import Language
@@ -25,8 +25,16 @@ from .corpus import make_example
 _BATCH_DOCS = 16
 
 
-def predict(nlp: Language, gold: list[Doc], settings: Sequence[str]) -> dict[str, list[Example]]:
-    """For each setting of `given`, the gold beside its prediction. Text is encoded only once."""
+def predict(
+    nlp: Language,
+    gold: list[Doc],
+    settings: Sequence[str],
+    within: Callable[[str], AbstractContextManager[Any]] = nullcontext,
+) -> dict[str, list[Example]]:
+    """For each setting of `given`, the gold beside its prediction. Text is encoded only once.
+
+    The pipeline runs in the context `within(given)`.
+    """
     examples: dict[str, list[Example]] = {given: [] for given in settings}
     linkers, link_all = components(nlp, ArgLinker), all_linked(gold)
     with tqdm(total=len(gold), unit="doc", disable=None, leave=False) as bar:
@@ -34,7 +42,7 @@ def predict(nlp: Language, gold: list[Doc], settings: Sequence[str]) -> dict[str
             with _remembering(nlp):
                 for given, done in examples.items():
                     inputs = [_inputs(nlp, make_example(doc, given).predicted) for doc in batch]
-                    with setting(linkers, link_all=given == "spans" and link_all):
+                    with setting(linkers, link_all=given == "spans" and link_all), within(given):
                         done += map(Example, nlp.pipe(inputs), batch)
             bar.update(len(batch))
     return examples
