@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy
 from numpy.typing import NDArray
+from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.tokens import Doc, Span
 
 from .errors import ArglinkError
@@ -24,19 +27,23 @@ class Words:
 
     def __init__(self, doc: Doc) -> None:
         self.doc = doc
-        words = [token for token in doc if not token.is_space]
-        self.texts = [word.text for word in words]
-        self.tokens: Indices = numpy.array([word.i for word in words], dtype="int64")
-        self._starts: Indices = numpy.array([word.idx for word in words], dtype="int64")
-        self._ends = self._starts + numpy.array([len(word) for word in words], dtype="int64")
+        names = [IS_SPACE, IDX, LENGTH]
+        is_space, starts, lengths = numpy.asarray(doc.to_array(names), dtype="int64").T
+        self.tokens: Indices = numpy.flatnonzero(is_space == 0).astype("int64")
+        self._starts: Indices = starts[self.tokens]
+        self._ends = self._starts + lengths[self.tokens]
         firsts = self.tokens.searchsorted(sentence_starts(doc))
         #: Each sentence's first word, and last of all the number of words.
-        self.bounds: Indices = numpy.unique([*firsts, len(words)])
+        self.bounds: Indices = numpy.unique([*firsts, len(self)])
         #: Each word's sentence.
-        self.sentence: Indices = self.bounds.searchsorted(range(len(words)), side="right") - 1
+        self.sentence: Indices = self.bounds.searchsorted(numpy.arange(len(self)), "right") - 1
 
     def __len__(self) -> int:
-        return len(self.texts)
+        return len(self.tokens)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [token.text for token in self.doc if not token.is_space]
 
     def sentences(self) -> list[Extent]:
         return list(zip(self.bounds[:-1].tolist(), self.bounds[1:].tolist(), strict=True))

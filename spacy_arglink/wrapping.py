@@ -20,7 +20,7 @@ from thinc.api import (
     set_dropout_rate,
     xp2torch,
 )
-from torch import nn, no_grad, set_num_threads
+from torch import autocast, nn, no_grad, set_num_threads
 from torch.autograd.graph import increment_version
 
 #: Held while weights load at first use, so that no other thread finds them half filled.
@@ -52,7 +52,7 @@ class _Shim(PyTorchShim):
     def predict(self, inputs: ArgsKwargs) -> Any:
         """thinc's ends by switching to train mode, under the feet of any other thread's call."""
         self._model.eval()
-        with no_grad():
+        with no_grad(), autocast("cpu", enabled=False):  # the caller's would reach our layers
             return self._model(*inputs.args, **inputs.kwargs)
 
     def finish_update(self, optimizer: Optimizer) -> None:

@@ -15,7 +15,7 @@ from ..sentences import ensure_sentences
 from ..wrapping import apply_gradients, set_dropout, wrapped
 from .handover import put_vectors
 from .listener import Listener
-from .model import get_encoder, make_trainable, use_cache
+from .model import get_encoder, make_trainable, precision_of, use_cache
 
 
 class SharedStep:
@@ -84,9 +84,10 @@ class ArglinkTransformer(Transformer):
     def set_annotations(  # type: ignore[override]
         self, docs: Iterable[Doc], predictions: list[Floats2d]
     ) -> None:
+        precision = precision_of(self.model)
         for doc, vectors in zip(docs, predictions, strict=True):
             ensure_sentences(doc)
-            put_vectors(doc, self.name, vectors)
+            put_vectors(doc, self.name, vectors, precision)
 
     def initialize(
         self,

@@ -17,8 +17,9 @@ from ..words import describe
 _PREFIX = "spacy_arglink.vectors."
 
 
-def put_vectors(doc: Doc, source: str, vectors: Floats2d) -> None:
-    doc.user_data[_PREFIX + source] = {"tokens": _checksum(doc), "vectors": vectors}
+def put_vectors(doc: Doc, source: str, vectors: Floats2d, precision: str) -> None:
+    stored = {"tokens": _checksum(doc), "vectors": vectors, "precision": precision}
+    doc.user_data[_PREFIX + source] = stored
 
 
 def get_vectors(doc: Doc, source: str) -> Floats2d:
@@ -35,6 +36,11 @@ def get_vectors(doc: Doc, source: str) -> Floats2d:
             "before the transformer, or after the last component that listens to it."
         )
     return stored["vectors"]
+
+
+def get_precision(doc: Doc, source: str) -> str:
+    """That in which `get_vectors`' result was made."""
+    return doc.user_data[_PREFIX + source]["precision"]
 
 
 def drop_vectors(doc: Doc) -> Doc:

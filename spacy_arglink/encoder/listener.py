@@ -9,7 +9,8 @@ from spacy.tokens import Doc
 from thinc.api import Model
 from thinc.types import Floats2d
 
-from .handover import get_vectors
+from .handover import get_precision, get_vectors
+from .model import LAYER_NAME, precision_of
 
 if TYPE_CHECKING:
     from .component import SharedStep
@@ -27,6 +28,13 @@ class Listener(Model):
 def create_listener(upstream: str = "arglink_transformer") -> Model[list[Doc], list[Floats2d]]:
     """`spacy_arglink.Listener.v1`."""
     return Listener(upstream)
+
+
+def made_in_int8(layer: Model, docs: list[Doc]) -> bool:
+    """Whether an embedding layer is ours, and predicts in int8 or listens to one that did."""
+    if isinstance(layer, Listener):
+        return all(get_precision(doc, layer.upstream_name) == "int8" for doc in docs)
+    return layer.name == LAYER_NAME and precision_of(layer) == "int8"
 
 
 def _forward(

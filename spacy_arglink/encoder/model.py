@@ -33,6 +33,8 @@ from .windows import Window
 
 Embedder = Model[list[Doc], list[Floats2d]]
 
+LAYER_NAME = "arglink_encoder"
+
 _loaded: WeakValueDictionary[tuple[bytes, str], Encoder] = WeakValueDictionary()
 
 
@@ -85,6 +87,11 @@ def get_encoder(layer: Model) -> Encoder:
     return wrapped(layer)
 
 
+def precision_of(layer: Model) -> str:
+    """The one that the layer predicts in."""
+    return layer.attrs["choose_precision"](get_encoder(layer))
+
+
 def use_cache(layer: Model, folder: str | None) -> None:
     """Keep the frozen layers' output in a folder, or stop doing so."""
     encoder = get_encoder(layer)
@@ -115,15 +122,17 @@ def _layer(
 ) -> Embedder:
     wanted = wanted_precision(precision)
     layer = empty_wrapper(
-        convert_inputs=partial(_convert_inputs, "bf16" if bf16 else "fp32", wanted),
+        convert_inputs=partial(_convert_inputs, "bf16" if bf16 else "fp32"),
         convert_outputs=_convert_outputs,
         serialize_model=encoder_to_bytes,
         deserialize_model=partial(_checked, wanted, deserialize),
     )
-    layer.name = "arglink_encoder"
+    layer.name = LAYER_NAME
     layer.init = _initialize
     load = partial(_checked, wanted, load)
     layer.attrs.update(load=load, rate=Rate(lr_scale), private_encoder=private)
+    # A bare string would be saved, and beat the config.
+    layer.attrs["choose_precision"] = partial(Encoder.choose_precision, wanted=wanted)
     return layer
 
 
@@ -142,7 +151,7 @@ def _initialize(layer: Model, X: Any = None, Y: Any = None) -> None:
 
 
 def _convert_inputs(
-    in_training: str, wanted: str, layer: Model, docs: list[Doc], is_train: bool
+    in_training: str, layer: Model, docs: list[Doc], is_train: bool
 ) -> tuple[ArgsKwargs, Callable[[Any], list[Doc]]]:
     encoder = get_encoder(layer)
     windows, offset = [], 0
@@ -151,7 +160,7 @@ def _convert_inputs(
             rows = numpy.where(window.tokens < 0, -1, window.tokens + offset)
             windows.append(Window(window.ids, rows))
         offset += len(doc)
-    precision = in_training if is_train else encoder.choose_precision(wanted)
+    precision = in_training if is_train else precision_of(layer)
     return ArgsKwargs(args=(windows, offset, precision), kwargs={}), _no_gradient
 
 

@@ -40,6 +40,7 @@ def choose_links(
             Link(span, role, score)
             for span, row in zip(spans, scores, strict=True)
             for role, score in enumerate(row)
+            if score >= threshold
         ),
         key=lambda link: (-link.score, link.span, link.role),
     )
@@ -48,9 +49,8 @@ def choose_links(
     for link in ranked:
         start, end = link.span
         overlapping = [other for other in chosen if start < other.span[1] and other.span[0] < end]
-        needed = max(threshold, second_role_threshold) if overlapping else threshold
         if (
-            link.score >= needed
+            (not overlapping or link.score >= second_role_threshold)
             and filled[link.role] < multiplicities[link.role]
             and all(other.role != link.role for other in overlapping)
         ):

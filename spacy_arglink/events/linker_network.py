@@ -9,10 +9,13 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from ..derived import Derived
 from ..devices import batch_budget
+from ..encoder.precision import has_int8
 from ..heads.network import Network, in_batches, pad_rows, projection
 from ..words import Extent
 from .event_context import EventContext
+from .int8_linker import int8_copy
 from .linker_types import CandidateSet, LinkScores, Proposals, Query, ScoredSet, Source
 from .span_layers import (
     MASKED,
@@ -31,6 +34,8 @@ _BATCH_WORDS_WITHOUT_CONTEXT = 8192
 
 class LinkerNetwork(Network):
     """docs/models.md describes the settings. With no `set_layers` it is the independent model."""
+
+    takes_int8 = True
 
     def __init__(
         self,
@@ -92,8 +97,13 @@ class LinkerNetwork(Network):
             # For each source, the weights of the proposer's odds for the exact span and for any
             # span that shares a word with it.
             self.trust = nn.Parameter(torch.tensor([[0.6, 0.2], [0.0, 0.8], [0.0, 0.5]]))
+        self._int8: Derived[LinkerNetwork] = Derived()
 
-    def forward(self, vectors: Tensor, queries: Sequence[Query]) -> list[LinkScores]:
+    def forward(
+        self, vectors: Tensor, queries: Sequence[Query], int8: bool = False
+    ) -> list[LinkScores]:
+        if int8 and self.context and has_int8(vectors.device):
+            return self._int8.get(self, partial(int8_copy, self))(vectors, queries)
         run = partial(self._link, self.project(vectors))
         budget = _BATCH_WORDS if self.context or self.n_proposals else _BATCH_WORDS_WITHOUT_CONTEXT
         lengths = [len(query.sentences) for query in queries]
@@ -105,7 +115,8 @@ class LinkerNetwork(Network):
         starts = torch.tensor([query.start for query in queries], device=device)
         states = words[(starts[:, None] + torch.arange(mask.shape[1], device=device)) * mask]
         spans = torch.tensor([[query.trigger] for query in queries], device=device)
-        trigger = self.trigger_encoder(states, spans)
+        own, _ = pad_rows([range(*query.trigger) for query in queries], device)
+        trigger = self.trigger_encoder(words[starts[:, None] + own], spans - spans[..., :1])
         # Only the roles that the ontology permits are scored: the mask of equation 4.
         role_ids, role_mask = pad_rows([self.role_ids[i] for i in types], device)
         roles = outputs = self.roles(role_ids)
@@ -128,7 +139,8 @@ class LinkerNetwork(Network):
             best = log_probs[..., :-1].detach().masked_fill(~role_mask[..., None], MASKED).amax(1)
             ranked = self._ranked(best)
             members = [self._members(c, ranked[i]) for i, c in zip(owners, sets, strict=True)]
-        rows = torch.tensor(owners, device=device)
+        one_each = owners == list(range(len(queries)))  # as in prediction, which saves copies
+        rows = slice(None) if one_each else torch.tensor(owners, device=device)
         logits, empty = self._score_sets(
             members,
             torch.tensor([candidates.source for candidates in sets], device=device),

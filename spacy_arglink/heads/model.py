@@ -14,6 +14,7 @@ import torch
 from spacy.tokens import Doc
 from thinc.api import ArgsKwargs, Model, torch2xp, xp2torch
 
+from ..encoder.listener import made_in_int8
 from ..errors import ArglinkError
 from ..versions import FORMAT_VERSION, check_version
 from ..words import Indices, describe
@@ -97,7 +98,8 @@ def _forward(model: Model, inputs: HeadInput, is_train: bool) -> tuple[list[Any]
     if inputs.items:
         # A long document's vectors are large, so one alone is not copied.
         joined = xp.ascontiguousarray(chosen[0]) if len(chosen) == 1 else xp.concatenate(chosen)
-        results, backprop_network = wrapper((joined, inputs.items), is_train)
+        int8 = not is_train and made_in_int8(tok2vec, inputs.docs)
+        results, backprop_network = wrapper((joined, inputs.items, int8), is_train)
 
     def backprop(loss: torch.Tensor | None) -> None:
         gradients = [xp.zeros_like(array) for array in vectors]
@@ -116,10 +118,11 @@ def no_backprop(_: Any) -> Any:
 
 
 def _convert_inputs(model: Model, inputs: Any, is_train: bool) -> tuple[ArgsKwargs, Callable]:
-    array, items = inputs
-    device = next(wrapped(model).parameters()).device
+    (array, items, int8), network = inputs, wrapped(model)
+    device = next(network.parameters()).device
     vectors = xp2torch(array, requires_grad=is_train, device=device)
-    return ArgsKwargs(args=(vectors, items), kwargs={}), lambda d: torch2xp(d.args[0])
+    options = {"int8": int8} if network.takes_int8 else {}
+    return ArgsKwargs(args=(vectors, items), kwargs=options), lambda d: torch2xp(d.args[0])
 
 
 def _convert_outputs(model: Model, exchange: Any, is_train: bool) -> tuple[Any, Callable]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import torch
 from torch import Tensor, nn
@@ -19,6 +19,8 @@ class Network(nn.Module):
     """
 
     spec: dict[str, Any]
+    #: Whether `forward` takes `int8=True`, which it gets for vectors that were made in int8.
+    takes_int8: ClassVar[bool] = False
 
 
 def projection(n_in: int, width: int) -> nn.Module:
