@@ -102,7 +102,8 @@ class LinkerNetwork(Network):
     def forward(
         self, vectors: Tensor, queries: Sequence[Query], int8: bool = False
     ) -> list[LinkScores]:
-        if int8 and self.context and has_int8(vectors.device):
+        # Without a projection, the encoder's few large channels would drown the others.
+        if int8 and self.context and self.spec["width"] and has_int8(vectors.device):
             return self._int8.get(self, partial(int8_copy, self))(vectors, queries)
         run = partial(self._link, self.project(vectors))
         budget = _BATCH_WORDS if self.context or self.n_proposals else _BATCH_WORDS_WITHOUT_CONTEXT

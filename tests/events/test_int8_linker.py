@@ -7,7 +7,7 @@ from thinc.api import Adam
 
 from spacy_arglink import to_dict
 from spacy_arglink.encoder.precision import has_int8
-from spacy_arglink.events import linker_network
+from spacy_arglink.events import int8_linker, linker_network
 from spacy_arglink.events.linker_network import LinkerNetwork
 from spacy_arglink.events.linker_types import CandidateSet, Query, Source
 
@@ -18,13 +18,13 @@ pytestmark = pytest.mark.skipif(not has_int8(torch.device("cpu")), reason="needs
 SPANS = [CandidateSet(Source.MENTIONS, [(0, 1), (1, 3), (4, 5)])]
 QUERIES = [
     Query(start, [0] * length, trigger, start % 2, SPANS)
-    for start, length, trigger in [(0, 40, (3, 4)), (7, 5, (2, 5)), (20, 133, (100, 102))]
+    for start, length, trigger in [(0, 5, (2, 5)), *((i, 5 * i, (i, i + 1)) for i in range(1, 26))]
 ]
 
 
-def network(context_layers=2):
+def network(context_layers=2, width=256):
     torch.manual_seed(0)
-    sizes = {"width": 256, "set_layers": 1, "heads": 4, "hidden": None, "max_width": 4}
+    sizes = {"width": width, "set_layers": 1, "heads": 4, "hidden": None, "max_width": 4}
     switches = {"norm_first": True, "distance": True, "second_roles": True, "proposals": 4}
     labels = [[0, 1], [0, 2]], [[0, 1], [1, 2]]
     return LinkerNetwork(768, *labels, context_layers=context_layers, **sizes, **switches).eval()
@@ -50,11 +50,14 @@ def test_it_is_close_to_fp32_and_leaves_that_alone():
     assert torch.equal(logits(linker, int8=False), exact)
 
 
-def test_a_linker_without_context_layers_stays_in_fp32():
-    assert torch.equal(logits(network(0)), logits(network(0), int8=False))
+@pytest.mark.parametrize("setting", [{"context_layers": 0}, {"width": None}])
+def test_a_linker_without_context_layers_or_a_projection_stays_in_fp32(setting):
+    linker = network(**setting)
+    assert torch.equal(logits(linker), logits(linker, int8=False))
 
 
-def test_an_event_does_not_depend_on_its_batch():
+def test_an_event_does_not_depend_on_its_batch(monkeypatch):
+    monkeypatch.setattr(int8_linker, "_BLOCK_WORDS", 50)
     linker = network()
     alone = [logits(linker, [query], query.start + len(query.sentences)) for query in QUERIES]
     torch.testing.assert_close(torch.cat(alone), logits(linker), atol=2e-5, rtol=0)
