@@ -4,12 +4,10 @@ from __future__ import annotations
 
 import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
-#: Without VNNI, the sum of two products must fit 16 bits, which leaves the weights seven. All
-#: processors get those, so that they are equally accurate.
-_WEIGHT_STEPS = 63
 #: How much of a channel's spread moves from the inputs to the weights (Xiao et al., 2023).
-_SMOOTHING = 0.45
+_SMOOTHING = 0.6
 #: oneDNN builds and keeps a kernel for each number of rows.
 _ROW_MULTIPLE = 16
 #: It lays the weights out for this many rows, and anew for each call that needs another layout.
@@ -17,6 +15,18 @@ _USUAL_ROWS = 1024
 #: From here on a float32 has no fraction, so adding this rounds a number into its lowest byte.
 #: That is several times as fast as PyTorch's conversion of floats to bytes.
 _WHOLE = 2.0**23
+
+
+def _weight_steps(weight: Tensor) -> Tensor:
+    """The finest step for each row at which no sum can overflow.
+
+    Without VNNI, the products of two neighbouring weights are added in 16 bits. Inputs run from 0
+    to 255, so the two may add up to 128, of which rounding can take one. All processors get these
+    steps, so that they are equally accurate.
+    """
+    pairs = pad(weight, (0, weight.shape[1] % 2))
+    sums = pairs[:, ::2] + pairs[:, 1::2]
+    return torch.maximum(weight.abs().amax(1), sums.abs().amax(1)).clamp(min=1e-20) / 127
 
 
 class Int8Linear:
@@ -27,7 +37,7 @@ class Int8Linear:
 
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         n_out, n_in = weight.shape
-        self.steps = weight.abs().amax(1).clamp(min=1e-20) / _WEIGHT_STEPS
+        self.steps = _weight_steps(weight)
         rounded = (weight / self.steps[:, None]).round_().to(torch.int8)
         self.packed = torch.ops.onednn.qlinear_prepack(rounded, [_USUAL_ROWS, n_in])
         self.zeros = torch.zeros(n_out, dtype=torch.long)

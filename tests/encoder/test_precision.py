@@ -48,7 +48,22 @@ def test_the_largest_products_do_not_overflow(kind, lowest):
     inputs = torch.tensor([[9.0], [0.0], [lowest]]).expand(3, 512)
     weight = torch.tensor([[1.0], [-1.0], [0.0]]).expand(3, 512)
     ours = kind(weight, torch.ones(3))(inputs.clone())
-    torch.testing.assert_close(ours, inputs @ weight.T + 1, atol=1e-2, rtol=1e-4)
+    rounded = weight * 64 / 63.5  # two equal neighbours share 127 steps, and both are rounded up
+    torch.testing.assert_close(ours, inputs @ rounded.T + 1, atol=1e-2, rtol=1e-4)
+
+
+@needs_int8
+@pytest.mark.parametrize("rows", [1, 50, 1100])
+@pytest.mark.parametrize("width", [7, 64, 768])
+def test_weights_take_all_eight_bits_and_their_sums_stay_exact(rows, width):
+    """It fails if a kernel adds up other weights than neighbours in 16 bits."""
+    torch.manual_seed(0)
+    weight = torch.zeros(96, width)
+    weight[:32, ::2], weight[32:64, 1::2] = 127, -127
+    weight[64:, ::2], weight[64:, 1::2] = 127, torch.randint(-127, 1, (32, width // 2))
+    inputs = torch.tensor([-127.0, 127, 127, 127])[torch.randint(4, (rows, width))]
+    ours = Int8Linear(weight, torch.zeros(96))(inputs.clone())
+    assert torch.equal(ours, inputs @ weight.T)
 
 
 @needs_int8
