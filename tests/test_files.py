@@ -1,4 +1,6 @@
+import threading
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -69,3 +71,19 @@ def test_records_know_their_lines():
     for broken in ("[1,\n2", "[1]\n[2]", "[1\n2]"):
         with pytest.raises(ArglinkError, match=r"f, line \d: not JSON"):
             list(split_records(broken, "f"))
+
+
+def test_two_threads_can_replace_one_file(tmp_path):
+    both = threading.Barrier(2, timeout=30)
+
+    def write(text):
+        with files.replacing(tmp_path / "a") as scratch:
+            scratch.write_text(text)
+            both.wait()
+            found = scratch.read_text()
+            both.wait()
+        return found
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(write, ["one", "two"])) == ["one", "two"]
+    assert [path.name for path in tmp_path.iterdir()] == ["a"]
