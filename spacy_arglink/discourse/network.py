@@ -9,7 +9,6 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from ..devices import batch_budget
 from ..heads.network import Network, feed_forward, in_batches, pad_rows, projection
 from ..words import Extent
 from .layers import Aggregation, BilateralMatching, GatedFusion
@@ -69,7 +68,7 @@ class RelationNetwork(Network):
     def forward(self, vectors: Tensor, pairs: Sequence[Pair]) -> list[RelationScores]:
         run = partial(self._relate, vectors, self.project(vectors), self.summarize(vectors))
         lengths = [min(max(end - start for start, end in pair), self.max_words) for pair in pairs]
-        return in_batches(run, pairs, lengths, batch_budget(_BATCH_WORDS, vectors.device))
+        return in_batches(run, pairs, lengths, _BATCH_WORDS, vectors.device)
 
     def _relate(
         self, vectors: Tensor, words: Tensor, summaries: Tensor, pairs: list[Pair]

@@ -8,7 +8,6 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from ..devices import batch_budget
 from ..heads.network import Network, in_batches, pad_rows
 from .layers import Aggregation, Attention, BilateralMatching, GatedFusion
 from .network import Pair, RelationScores
@@ -73,7 +72,7 @@ class PairNetwork(Network):
         pieces = self.dropout(encode(self.segments))
         run = partial(self._relate, pieces)
         lengths = [max(end - start for start, end in pair) for pair in pairs]
-        return in_batches(run, pairs, lengths, batch_budget(_BATCH_PIECES, pieces.device))
+        return in_batches(run, pairs, lengths, _BATCH_PIECES, pieces.device)
 
     def _relate(self, pieces: Tensor, pairs: list[Pair]) -> list[RelationScores]:
         (a_rows, a_mask), (b_rows, b_mask) = (

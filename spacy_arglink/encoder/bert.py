@@ -13,7 +13,7 @@ from torch import Tensor, nn
 from ..derived import Derived
 from ..words import Indices
 from .attention import Attend, one_by_one, within_windows
-from .int8 import BoundedLinear
+from .int8 import ACTIVATIONS
 from .int8_layers import Int8Layers
 from .network import LEAST_WIDTH, Encoder, Run
 from .precision import has_int8
@@ -27,6 +27,8 @@ _INT8_TOLERANCE = 0.15
 
 class BertEncoder(Encoder):
     """Windows are laid end to end and attend only to themselves."""
+
+    reentrant = True
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
@@ -72,7 +74,7 @@ class BertEncoder(Encoder):
     def int8_obstacle(self) -> str | None:
         if not has_int8(self.transformer.device):
             return "that needs an x86 processor with AVX2, and no GPU"
-        if (activation := self.transformer.config.hidden_act) not in BoundedLinear.ACTIVATIONS:
+        if (activation := self.transformer.config.hidden_act) not in ACTIVATIONS:
             return f"there are no int8 layers for the activation {activation!r}"
         return None
 
@@ -95,7 +97,7 @@ class BertEncoder(Encoder):
             exact = sample = self._embed([self._sample()])
             for layer in layers.eval():
                 exact = _run_layer(layer, exact, one_by_one([len(sample)]))
-            return Int8Layers(layers, sample, exact)
+            return Int8Layers(layers, self.transformer.config.hidden_act, sample, exact)
 
         return self._int8.get(layers, make)
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import partial
+
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
@@ -15,6 +18,13 @@ _USUAL_ROWS = 1024
 #: From here on a float32 has no fraction, so adding this rounds a number into its lowest byte.
 #: That is several times as fast as PyTorch's conversion of floats to bytes.
 _WHOLE = 2.0**23
+
+#: They work in place: a second array of the widest states would push the first out of the cache.
+ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
+    "gelu": torch.ops.aten.gelu_,
+    "gelu_new": partial(torch.ops.aten.gelu_, approximate="tanh"),
+    "relu": torch.relu_,
+}
 
 
 def _weight_steps(weight: Tensor) -> Tensor:
@@ -84,7 +94,6 @@ class SmoothedLinear(Int8Linear):
 class BoundedLinear(Int8Linear):
     """For the outputs of `ACTIVATIONS`, which never fall far below zero."""
 
-    ACTIVATIONS = ("gelu", "gelu_new", "relu")
     _FLOOR = -0.171
     zero = 16
 

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from .attention import Attend, one_by_one
-from .int8 import BoundedLinear, SmoothedLinear
+from .int8 import ACTIVATIONS, BoundedLinear, SmoothedLinear
 
 
 class Int8Layer:
@@ -19,11 +19,11 @@ class Int8Layer:
     the same on any number of threads.
     """
 
-    def __init__(self, layer: Any, sample: Tensor) -> None:
+    def __init__(self, layer: Any, activation: str, sample: Tensor) -> None:
         attention, after = layer.attention.self, layer.attention.output
         self.heads = attention.num_attention_heads
         self.norms = after.LayerNorm, layer.output.LayerNorm
-        self.activation = layer.intermediate.intermediate_act_fn
+        self.activation = ACTIVATIONS[activation]
 
         together = _joined(attention.query, attention.key, attention.value)
         self.project = SmoothedLinear(*together, sample)
@@ -46,10 +46,12 @@ class Int8Layer:
 class Int8Layers:
     """`exact` is what `layers` themselves make of `sample`."""
 
-    def __init__(self, layers: Sequence[Any], sample: Tensor, exact: Tensor) -> None:
+    def __init__(
+        self, layers: Sequence[Any], activation: str, sample: Tensor, exact: Tensor
+    ) -> None:
         self.layers = []
         for layer in layers:
-            self.layers.append(Int8Layer(layer, sample))
+            self.layers.append(Int8Layer(layer, activation, sample))
             sample = self.layers[-1](sample, one_by_one([len(sample)]))
         #: How far the sample's outputs move, as a share of their size.
         self.error = float((sample - exact).norm() / exact.norm())

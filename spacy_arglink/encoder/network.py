@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy
 import torch
 from torch import Tensor, nn
 
 from ..devices import batch_budget
+from ..lanes import in_lanes
 from ..words import Indices
 from .adapters import add_adapters, merge_adapters
 from .cache import FrozenCache
@@ -18,7 +19,7 @@ from .precision import has_bf16, mixed_precision
 from .windows import Window, Windower
 
 #: Wordpieces in one pass, however long the document is.
-MAX_PIECES = 1024
+MAX_PIECES = 768
 #: A narrower encoder spends too little of its time on products to gain from a lower precision.
 LEAST_WIDTH = 256
 
@@ -28,6 +29,9 @@ Run = Callable[[Sequence[Indices]], Tensor]
 
 class Encoder(nn.Module):
     """Token vectors from a Hugging Face model. No window can influence another."""
+
+    #: Whether `run` is known to change nothing in the model, so that two can go on at once.
+    reentrant: ClassVar[bool] = False
 
     def __init__(
         self, transformer: Any, windower: Windower, *, frozen_layers: int, adapter_rank: int
@@ -112,9 +116,14 @@ class Encoder(nn.Module):
         # The extra last row collects the special tokens.
         totals = torch.zeros(n_tokens + 1, self.width, device=device)
         counts = torch.zeros(n_tokens + 1, device=device)
-        for group in in_groups(windows, lambda window: len(window.ids), device):
+
+        def encode(group: list[Window]) -> Tensor:
             with mixed_precision(device, precision == "bf16"):
-                states = self._encode(run, [window.ids for window in group])
+                return self._encode(run, [window.ids for window in group])
+
+        groups = in_groups(windows, lambda window: len(window.ids), device)
+        outputs = in_lanes(encode, groups, device) if self.reentrant else map(encode, groups)
+        for group, states in zip(groups, outputs, strict=True):
             rows = numpy.concatenate([window.tokens for window in group]) % (n_tokens + 1)
             index = torch.as_tensor(rows, device=device)
             totals.index_add_(0, index, states.float())

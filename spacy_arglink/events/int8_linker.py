@@ -13,7 +13,7 @@ import torch
 from torch import Tensor, nn
 
 from ..encoder.attention import Attend, one_by_one
-from ..encoder.int8 import BoundedLinear, Int8Linear
+from ..encoder.int8 import ACTIVATIONS, BoundedLinear, Int8Linear
 
 _BLOCK_WORDS = 1024
 
@@ -81,7 +81,7 @@ class _Layer:
     def __init__(self, layer: Any) -> None:
         attention = layer.self_attn
         self.heads, self.norms = attention.num_heads, (layer.norm1, layer.norm2)
-        self.activation = layer.activation
+        self.activation = ACTIVATIONS[layer.activation.__name__]
         self.project = Int8Linear(attention.in_proj_weight, attention.in_proj_bias)
         self.gather = Int8Linear(attention.out_proj.weight, attention.out_proj.bias)
         self.widen = Int8Linear(layer.linear1.weight, layer.linear1.bias)

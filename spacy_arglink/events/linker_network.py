@@ -10,7 +10,6 @@ import torch
 from torch import Tensor, nn
 
 from ..derived import Derived
-from ..devices import batch_budget
 from ..encoder.precision import has_int8
 from ..heads.network import Network, in_batches, pad_rows, projection
 from ..words import Extent
@@ -108,7 +107,7 @@ class LinkerNetwork(Network):
         run = partial(self._link, self.project(vectors))
         budget = _BATCH_WORDS if self.context or self.n_proposals else _BATCH_WORDS_WITHOUT_CONTEXT
         lengths = [len(query.sentences) for query in queries]
-        return in_batches(run, queries, lengths, batch_budget(budget, vectors.device))
+        return in_batches(run, queries, lengths, budget, vectors.device)
 
     def _link(self, words: Tensor, queries: list[Query]) -> list[LinkScores]:
         device, types = words.device, [query.type for query in queries]

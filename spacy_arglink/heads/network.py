@@ -8,6 +8,9 @@ from typing import Any, ClassVar, TypeVar
 import torch
 from torch import Tensor, nn
 
+from ..devices import batch_budget
+from ..lanes import in_lanes
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -46,14 +49,17 @@ def in_batches(
     items: Sequence[Item],
     lengths: Sequence[int],
     budget: int,
+    device: torch.device,
 ) -> list[Result]:
-    """Run items of like length together, at most `budget` padded places at a time."""
+    """Run items of like length together, at most `budget` padded places at a time on a CPU."""
+    budget = batch_budget(budget, device)
     batches: list[list[int]] = []
     for i in sorted(range(len(items)), key=lambda i: -lengths[i]):
         if not batches or (len(batches[-1]) + 1) * lengths[batches[-1][0]] > budget:
             batches.append([])
         batches[-1].append(i)
     results: dict[int, Result] = {}
-    for batch in batches:
-        results.update(zip(batch, run([items[i] for i in batch]), strict=True))
+    outputs = in_lanes(run, [[items[i] for i in batch] for batch in batches], device)
+    for batch, output in zip(batches, outputs, strict=True):
+        results.update(zip(batch, output, strict=True))
     return [results[i] for i in range(len(items))]

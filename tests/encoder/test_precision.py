@@ -9,7 +9,7 @@ from transformers.activations import ACT2FN
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.encoder import bert, network
-from spacy_arglink.encoder.int8 import BoundedLinear, Int8Linear, SmoothedLinear
+from spacy_arglink.encoder.int8 import ACTIVATIONS, BoundedLinear, Int8Linear, SmoothedLinear
 from spacy_arglink.encoder.model import get_encoder
 from spacy_arglink.encoder.precision import has_int8
 
@@ -67,12 +67,18 @@ def test_weights_take_all_eight_bits_and_their_sums_stay_exact(rows, width):
 
 
 @needs_int8
-@pytest.mark.parametrize("name", BoundedLinear.ACTIVATIONS)
+@pytest.mark.parametrize("name", ACTIVATIONS)
 @pytest.mark.parametrize(("top", "half_step"), [(0.1, 0.0054), (12, 0.0252)])
 def test_an_activation_is_rounded_to_the_nearest_step(name, top, half_step):
     inputs = ACT2FN[name](torch.linspace(-6, top, 512))[None]
     ours = BoundedLinear(torch.eye(512), torch.zeros(512))(inputs.clone())
     torch.testing.assert_close(ours, inputs, atol=half_step, rtol=0)
+
+
+@pytest.mark.parametrize("name", ACTIVATIONS)
+def test_an_activation_in_place_is_the_models_own(name):
+    inputs = torch.linspace(-6, 6, 512)
+    torch.testing.assert_close(ACTIVATIONS[name](inputs.clone()), ACT2FN[name](inputs))
 
 
 @needs_int8
