@@ -24,7 +24,7 @@ def _shipped(architecture: str) -> dict[str, Any]:
     "arglink_transformer",
     default_config={
         "model": {"@architectures": "spacy_arglink.Encoder.v1"},
-        "max_batch_items": 4096,
+        "max_batch_items": 16384,
     },
     assigns=["token.is_sent_start"],
 )
