@@ -9,20 +9,18 @@ from __future__ import annotations
 import copy
 from typing import Any
 
-import torch
 from torch import Tensor, nn
 
 from ..encoder.attention import Attend, one_by_one
 from ..encoder.int8 import ACTIVATIONS, BoundedLinear, Int8Linear
-
-_BLOCK_WORDS = 1024
+from ..heads.network import InBlocks
 
 
 def int8_copy(network: Any) -> Any:
     """`network` is a `LinkerNetwork` with context layers and a `width` of its own."""
     network = copy.deepcopy(network).eval()
     context = network.context
-    network.project = _InBlocks(_InFloat64(network.project))
+    network.project = InBlocks(_InFloat64(network.project))
     network.trigger_encoder = _InFloat64(network.trigger_encoder)
     context.types = _InFloat64(context.types)
     context.agreement = _Linear(context.agreement)
@@ -37,17 +35,6 @@ class _InFloat64(nn.Module):
 
     def forward(self, *inputs: Tensor) -> Tensor:
         return self.module(*(x.double() if x.is_floating_point() else x for x in inputs)).float()
-
-
-class _InBlocks(nn.Module):
-    """A long document's vectors would take much memory in float64."""
-
-    def __init__(self, module: nn.Module) -> None:
-        super().__init__()
-        self.module = module
-
-    def forward(self, vectors: Tensor) -> Tensor:
-        return torch.cat([self.module(block) for block in vectors.split(_BLOCK_WORDS)])
 
 
 class _Linear(nn.Module):

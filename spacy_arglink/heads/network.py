@@ -14,6 +14,8 @@ from ..lanes import in_lanes
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_BLOCK_ROWS = 1024
+
 
 class Network(nn.Module):
     """`forward(vectors, items)` gives one result for each item, which indexes (words, n) vectors.
@@ -26,14 +28,26 @@ class Network(nn.Module):
     takes_int8: ClassVar[bool] = False
 
 
+class InBlocks(nn.Sequential):
+    """Layers that treat each row alone. In prediction, a long document takes them in blocks."""
+
+    def forward(self, rows: Tensor) -> Tensor:
+        if torch.is_grad_enabled() or len(rows) <= _BLOCK_ROWS:
+            return super().forward(rows)
+        first = super().forward(rows[:_BLOCK_ROWS])
+        outputs = first.new_empty(len(rows), *first.shape[1:])
+        for start in range(0, len(rows), _BLOCK_ROWS):
+            block = slice(start, start + _BLOCK_ROWS)
+            outputs[block] = super().forward(rows[block]) if start else first
+        return outputs
+
+
 def projection(n_in: int, width: int) -> nn.Module:
-    return nn.Sequential(nn.Dropout(0.0), nn.Linear(n_in, width), nn.LayerNorm(width))
+    return InBlocks(nn.Dropout(0.0), nn.Linear(n_in, width), nn.LayerNorm(width))
 
 
 def feed_forward(n_in: int, hidden: int, n_out: int) -> nn.Module:
-    return nn.Sequential(
-        nn.Linear(n_in, hidden), nn.GELU(), nn.Dropout(0.0), nn.Linear(hidden, n_out)
-    )
+    return InBlocks(nn.Linear(n_in, hidden), nn.GELU(), nn.Dropout(0.0), nn.Linear(hidden, n_out))
 
 
 def pad_rows(rows: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor, Tensor]:

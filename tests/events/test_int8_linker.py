@@ -7,7 +7,7 @@ from thinc.api import Adam
 
 from spacy_arglink import to_dict
 from spacy_arglink.encoder.precision import has_int8
-from spacy_arglink.events import int8_linker, linker_network
+from spacy_arglink.events import linker_network
 from spacy_arglink.events.linker_network import LinkerNetwork
 from spacy_arglink.events.linker_types import CandidateSet, Query, Source
 
@@ -57,7 +57,7 @@ def test_a_linker_without_context_layers_or_a_projection_stays_in_fp32(setting):
 
 
 def test_an_event_does_not_depend_on_its_batch(monkeypatch):
-    monkeypatch.setattr(int8_linker, "_BLOCK_WORDS", 50)
+    monkeypatch.setattr("spacy_arglink.heads.network._BLOCK_ROWS", 50)
     linker = network()
     alone = [logits(linker, [query], query.start + len(query.sentences)) for query in QUERIES]
     torch.testing.assert_close(torch.cat(alone), logits(linker), atol=2e-5, rtol=0)
