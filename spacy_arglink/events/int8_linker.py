@@ -20,6 +20,7 @@ def int8_copy(network: Any) -> Any:
     """`network` is a `LinkerNetwork` with context layers and a `width` of its own."""
     network = copy.deepcopy(network).eval()
     context = network.context
+    # In blocks before the conversion: a long document's vectors would take much memory in float64.
     network.project = InBlocks(_InFloat64(network.project))
     network.trigger_encoder = _InFloat64(network.trigger_encoder)
     context.types = _InFloat64(context.types)
