@@ -26,7 +26,7 @@ from transformers.utils import logging
 
 from ..environment import ENCODER_VARIABLE
 from ..errors import ArglinkError
-from ..versions import FORMAT_VERSION, check_version
+from ..versions import SAVED_ENCODER
 from .bert import MODEL_TYPES, BertEncoder
 from .general import GeneralEncoder
 from .network import Encoder
@@ -97,7 +97,7 @@ def encoder_to_bytes(encoder: Encoder | None) -> bytes:
     config.pop("_name_or_path", None)
     return srsly.msgpack_dumps(
         {
-            "version": FORMAT_VERSION,
+            "version": SAVED_ENCODER.version,
             "config": json.dumps(config, sort_keys=True),
             "tokenizer": encoder.windower.tokenizer.to_str(),
             "unknown_id": encoder.windower.unknown_id,
@@ -116,7 +116,7 @@ def encoder_to_bytes(encoder: Encoder | None) -> bytes:
 def encoder_from_bytes(data: bytes, settings: EncoderSettings | None) -> Encoder:
     """Load a saved encoder, with the config's settings or else with those that it had."""
     stored = srsly.msgpack_loads(data)
-    check_version(stored["version"], "The saved encoder")
+    SAVED_ENCODER.check(stored["version"], "The saved encoder")
     settings = settings or EncoderSettings(name="", layers=None, **stored["settings"])
     with no_init_weights():
         config = AutoConfig.for_model(**json.loads(stored["config"]))

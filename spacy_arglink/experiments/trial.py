@@ -20,7 +20,7 @@ from ..errors import ArglinkError
 from ..files import read_text, replacing
 from ..pretrained.loader import CONFIG_FILE, load_export
 from ..training import run
-from ..versions import FORMAT_VERSION, check_version
+from ..versions import TRIAL_SCORES
 from .plan import Task, Variant
 
 SCORES_FILE = "scores.json"
@@ -59,7 +59,7 @@ class Trial:
         if not (path := self.folder / SCORES_FILE).exists():
             return None
         stored = json.loads(read_text(path))
-        check_version(stored["version"], str(path))
+        TRIAL_SCORES.check(stored["version"], str(path))
         if stored["recipe"] != self._recipe():
             raise ArglinkError(
                 f"{self.folder} holds a run with another config or other data. Delete it to train "
@@ -74,7 +74,7 @@ class Trial:
             run.train(config, self.folder)
             config.to_disk(self.folder / CONFIG_FILE)
             scores = self._evaluate(config)
-            stored = {"version": FORMAT_VERSION, "recipe": self._recipe(), "scores": scores}
+            stored = {"version": TRIAL_SCORES.version, "recipe": self._recipe(), "scores": scores}
             with replacing(self.folder / SCORES_FILE) as scratch:
                 scratch.write_text(json.dumps(stored, indent=1), encoding="utf-8")
             (self.folder / run.CHECKPOINT_FILE).unlink()

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import ArglinkError
-from ..versions import FORMAT_VERSION, check_version
+from ..versions import PROGRESS_FILE
 from .job import Job
 
 
@@ -76,7 +76,7 @@ class Progress:
 
     def begin(self, job: Job, aside: bool) -> None:
         self.file.truncate(0)
-        self._append({"version": FORMAT_VERSION, "aside": aside, "job": asdict(job)})
+        self._append({"version": PROGRESS_FILE.version, "aside": aside, "job": asdict(job)})
 
     def go_on(self) -> None:
         """Drop a half-written last line."""
@@ -104,7 +104,7 @@ def _read(lines: Iterator[bytes], name: str) -> Account | None:
         return None
     with _checked(f"{name}, line 1"):
         header = json.loads(first)
-        check_version(header["version"], name)
+        PROGRESS_FILE.check(header["version"], name)
         job, aside = Job(**header["job"]), header["aside"]
     last, errors = Checkpoint(), []
     for number, line in enumerate(lines, 2):

@@ -15,7 +15,7 @@ from ..annotations.groups import read_group
 from ..errors import ArglinkError
 from ..json_text import read_json_lines
 from ..sentences import has_sentences
-from ..versions import FORMAT_VERSION
+from ..versions import JSON_LAYOUT
 from .jsonl_reader import SOURCE_KEY, DocReader
 
 Json = dict[str, Any]
@@ -35,7 +35,7 @@ def to_dict(doc: Doc, *, id: str | int | None = None, meta: Json | None = None) 
     events, relations = doc._.events, doc._.discourse_relations
     numbers = _numbers(events or ())
     data: Json = {
-        "version": FORMAT_VERSION,
+        "version": JSON_LAYOUT.version,
         "id": source.get("id") if id is None else id,
         "meta": source.get("meta", {}) if meta is None else meta,
         "text": doc.text,

@@ -12,7 +12,7 @@ from spacy.tokens import Doc, Span
 
 from ..annotations import Argument, DiscourseRelation, Event
 from ..errors import ArglinkError
-from ..versions import FORMAT_VERSION, check_version
+from ..versions import JSON_LAYOUT
 from .nesting import inner_first
 
 SOURCE_KEY = "spacy_arglink.source"
@@ -90,7 +90,7 @@ class DocReader:
         name = data.get("id") if isinstance(data, dict) else None
         self.root = Node(data, "document" if name is None else f"document {name!r}")
         version = self.root["version"]
-        check_version(version.value if version else FORMAT_VERSION, self.root.path)
+        JSON_LAYOUT.check(version.value if version else 1, self.root.path)
         self.text: str = self.root["text"].expect(str)
         tokens = self.root["tokens"]
         self.doc = (

@@ -16,7 +16,7 @@ from thinc.api import ArgsKwargs, Model, torch2xp, xp2torch
 
 from ..encoder.listener import made_in_int8
 from ..errors import ArglinkError
-from ..versions import FORMAT_VERSION, check_version
+from ..versions import SAVED_HEAD
 from ..words import Indices, describe
 from ..wrapping import empty_wrapper, set_wrapped, wrapped
 from .network import Network
@@ -137,14 +137,14 @@ def _serialize(network: Network | None) -> bytes:
         return b""
     weights = safetensors.torch.save(network.state_dict())
     spec = json.dumps(network.spec)
-    return srsly.msgpack_dumps({"version": FORMAT_VERSION, "spec": spec, "weights": weights})
+    return srsly.msgpack_dumps({"version": SAVED_HEAD.version, "spec": spec, "weights": weights})
 
 
 def _deserialize(kind: type[Network], _: Any, data: bytes, device: torch.device) -> Network | None:
     if not data:
         return None
     stored = srsly.msgpack_loads(data)
-    check_version(stored["version"], f"The saved {kind.__name__}")
+    SAVED_HEAD.check(stored["version"], f"The saved {kind.__name__}")
     network = kind(**json.loads(stored["spec"]))
     network.load_state_dict(safetensors.torch.load(stored["weights"]))
     return network.to(device)

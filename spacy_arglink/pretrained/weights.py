@@ -17,7 +17,7 @@ from ..encoder.network import Encoder
 from ..errors import ArglinkError
 from ..files import replacing
 from ..heads.model import build_network, get_network
-from ..versions import FORMAT_VERSION, check_version
+from ..versions import EXPORTED_WEIGHTS
 
 SHIPPED = Path(__file__).parent
 WEIGHTS_FILE = "weights.safetensors"
@@ -49,7 +49,7 @@ def save_weights(nlp: Language, path: Path) -> None:
 
 def _write(tensors: dict[str, torch.Tensor], about: dict[str, Any], path: Path) -> None:
     with replacing(path) as scratch:
-        metadata = json.dumps({"version": FORMAT_VERSION, "components": about})
+        metadata = json.dumps({"version": EXPORTED_WEIGHTS.version, "components": about})
         save_file(tensors, scratch, metadata={"spacy_arglink": metadata})
         scratch.chmod(0o644)
 
@@ -64,7 +64,7 @@ class Weights:
                 metadata = json.loads((file.metadata() or {})["spacy_arglink"])
         except (OSError, SafetensorError, KeyError) as error:
             raise ArglinkError(f"{path}: cannot read the trained weights: {error}") from None
-        check_version(metadata["version"], str(path))
+        EXPORTED_WEIGHTS.check(metadata["version"], str(path))
         self.components: dict[str, Any] = metadata["components"]
 
     def copy_to(self, path: Path, nlp: Language) -> None:

@@ -17,7 +17,7 @@ from thinc.types import FloatsXd
 
 from ..errors import ArglinkError
 from ..files import replacing
-from ..versions import FORMAT_VERSION, check_version
+from ..versions import CHECKPOINT
 from ..wrapping import wrapped
 
 
@@ -39,7 +39,7 @@ def save_checkpoint(path: Path, nlp: Language, optimizer: Optimizer, progress: P
             updates[name] = optimizer.nr_update[key]
             if optimizer.averages is not None:
                 tensors[f"{name}/average"] = xp2torch(optimizer.averages[key])
-    state = {"version": FORMAT_VERSION, "progress": asdict(progress), "updates": updates}
+    state = {"version": CHECKPOINT.version, "progress": asdict(progress), "updates": updates}
     with replacing(path) as scratch:
         save_file(tensors, scratch, metadata={"spacy_arglink": json.dumps(state)})
 
@@ -52,7 +52,7 @@ def load_checkpoint(path: Path, nlp: Language, optimizer: Optimizer, recipe: str
         raise ArglinkError(f"{path}: damaged ({error}). Delete it to train afresh.") from None
     with file:
         state = json.loads(file.metadata()["spacy_arglink"])
-        check_version(state["version"], str(path))
+        CHECKPOINT.check(state["version"], str(path))
         progress = Progress(**state["progress"])
         if progress.recipe != recipe:
             raise ArglinkError(
