@@ -8,10 +8,10 @@ from typing import Annotated
 
 import typer
 
-from spacy_arglink.environment import PRECISION_VARIABLE
+from spacy_arglink.backend.environment import PRECISION_VARIABLE
+from spacy_arglink.evaluation.gold import read_gold
+from spacy_arglink.evaluation.predictions import predict, score
 from spacy_arglink.pretrained.loader import load_model
-from spacy_arglink.training.corpus import read_gold
-from spacy_arglink.training.evaluation import predict, score
 
 #: For each corpus and what is given, the scores to compare.
 HEADLINES = {

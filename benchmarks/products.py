@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import linear
 
-from spacy_arglink.encoder.int8 import SmoothedLinear
+from spacy_arglink.backend.int8 import SmoothedLinear
 
 SHAPES = [(768, 2304), (768, 768), (768, 3072), (3072, 768)]
 ROWS, GROUP = 1024, 128

@@ -21,14 +21,14 @@ import typer
 from products import OURS, measure
 from spacy.language import Language
 
+from spacy_arglink.backend.environment import PRECISION_VARIABLE
+from spacy_arglink.backend.precision import wanted_precision
 from spacy_arglink.encoder.loading import DEFAULT_ENCODER, locate
 from spacy_arglink.encoder.model import get_encoder
 from spacy_arglink.encoder.network import Encoder
-from spacy_arglink.encoder.precision import wanted_precision
-from spacy_arglink.environment import PRECISION_VARIABLE
-from spacy_arglink.formats.docbin import read_docs
+from spacy_arglink.io.docbin import read_docs
 from spacy_arglink.pretrained.loader import TRANSFORMER, load_model
-from spacy_arglink.words import Words
+from spacy_arglink.text.words import Words
 
 PARAGRAPH = (
     "Rebels attacked the airbase on Monday and destroyed two aircraft. Two soldiers were killed. "

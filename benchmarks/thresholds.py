@@ -11,10 +11,10 @@ import typer
 from matplotlib.figure import Figure
 
 from spacy_arglink.annotations.storage import offsets
-from spacy_arglink.events.scoring import judge_links
+from spacy_arglink.evaluation.gold import read_gold
+from spacy_arglink.evaluation.predictions import predict, setting
 from spacy_arglink.pretrained.loader import load_model
-from spacy_arglink.training.corpus import read_gold
-from spacy_arglink.training.evaluation import predict, setting
+from spacy_arglink.tasks.arg_linker.scoring import judge_links
 
 THRESHOLDS = [n / 100 for n in range(5, 96)]
 

@@ -11,8 +11,8 @@ from spacy.language import Language
 
 from .annotations import Argument, DiscourseRelation, Event, install_extensions
 from .errors import ArglinkError
-from .formats.jsonl import from_dict, to_dict
-from .formats.rows import to_rows
+from .io.jsonl import from_dict, to_dict
+from .io.rows import to_rows
 from .render import render
 
 __all__ = [

@@ -29,7 +29,7 @@ def _shipped(architecture: str) -> dict[str, Any]:
     assigns=["token.is_sent_start"],
 )
 def make_transformer(nlp: Language, name: str, model: Model, max_batch_items: int) -> Component:
-    from .encoder.component import ArglinkTransformer
+    from .pipe.transformer import ArglinkTransformer
 
     return ArglinkTransformer(nlp.vocab, model, name=name, max_batch_items=max_batch_items)
 
@@ -53,7 +53,7 @@ def make_event_trigger(
     threshold: float,
     scorer: Callable | None,
 ) -> Component:
-    from .events.trigger import EventTrigger
+    from .tasks.event_trigger.component import EventTrigger
 
     return EventTrigger(
         nlp.vocab, model, name, triggers_key=triggers_key, threshold=threshold, scorer=scorer
@@ -92,7 +92,7 @@ def make_arg_linker(
     context_words: int,
     scorer: Callable | None,
 ) -> Component:
-    from .events.linker import ArgLinker
+    from .tasks.arg_linker.component import ArgLinker
 
     return ArgLinker(
         nlp.vocab,
@@ -131,7 +131,7 @@ def make_discourse_rel(
     flat_senses: bool,
     scorer: Callable | None,
 ) -> Component:
-    from .discourse.component import DiscourseRel
+    from .tasks.discourse_rel.component import DiscourseRel
 
     return DiscourseRel(
         nlp.vocab,

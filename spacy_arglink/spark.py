@@ -12,8 +12,8 @@ from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from .errors import ArglinkError
-from .formats.jsonl import Json, to_dict
-from .formats.jsonl_reader import make_doc
+from .io.jsonl import Json, to_dict
+from .io.jsonl_reader import make_doc
 
 try:
     import pyarrow as pa

@@ -2,7 +2,7 @@ import pytest
 import spacy
 from hypothesis import settings
 
-from spacy_arglink.training.tiny import make_tiny_encoder
+from spacy_arglink.recipes.tiny import make_tiny_encoder
 
 from .support import CORPORA, fit, tiny_pipeline
 

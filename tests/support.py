@@ -8,9 +8,9 @@ import spacy
 from thinc.api import Adam, fix_random_seed
 
 from spacy_arglink import to_dict
-from spacy_arglink.formats.gum import read_gum
-from spacy_arglink.formats.rams import read_rams
-from spacy_arglink.training.corpus import make_example
+from spacy_arglink.corpora.discourse.gum import read_gum
+from spacy_arglink.corpora.events.rams import read_rams
+from spacy_arglink.evaluation.gold import make_example
 from spacy_arglink.training.passages import join
 
 ROOT = Path(__file__).parent.parent

@@ -43,7 +43,7 @@ print(*set(sys.modules) - before, file=sys.stderr)
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert "workers" in result.stdout, result.stderr
     libraries = "torch|thinc|transformers|spacy_transformers|tokenizers|safetensors"
-    ours = r"spacy_arglink\.(encoder|heads|wrapping|training|.*(network|component|linker))"
+    ours = r"spacy_arglink\.(encoder|pipe|backend.shim|training|.*(network|component|linker))"
     added = result.stderr.split()
     assert "spacy_arglink.factories" in added
     assert [name for name in added if re.match(rf"({libraries}|{ours})\b", name)] == []

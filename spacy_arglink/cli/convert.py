@@ -63,7 +63,7 @@ def convert(
     ] = None,
 ) -> None:
     """Convert annotated data to a DocBin, and say what was kept, adjusted and dropped."""
-    from ..formats.convert import convert_file
+    from ..corpora.conversion import convert_file
 
     if dev_share is not None and dev is None:
         raise ArglinkError("--dev-share needs --dev, the file to write.")

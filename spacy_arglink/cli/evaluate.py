@@ -7,13 +7,13 @@ from typing import Annotated
 
 import typer
 
+from ..corpora.events.rams_predictions import by_doc_key, to_prediction
 from ..errors import ArglinkError
-from ..files import replacing
-from ..formats.jsonl import source_of, to_dict, to_line
-from ..formats.rams_predictions import by_doc_key, to_prediction
+from ..evaluation.tables import Level, pipeline_tables
+from ..io.files import replacing
+from ..io.jsonl import source_of, to_dict, to_line
 from ..render.errors import render_errors
 from .gpu import GpuId
-from .tables import Level, pipeline_tables
 
 
 class Given(StrEnum):
@@ -59,10 +59,11 @@ def evaluate(
     gpu_id: GpuId = -1,
 ) -> None:
     """Score a pipeline on annotated documents."""
+    from ..evaluation.gold import read_gold
+    from ..evaluation.intervals import intervals as score_intervals
+    from ..evaluation.predictions import predict, score
     from ..pretrained.loader import load_model
-    from ..training import evaluation, passages
-    from ..training.corpus import read_gold
-    from ..training.intervals import intervals as score_intervals
+    from ..training import passages
 
     settings = list(dict.fromkeys(str(setting) for setting in given or [Given.nothing]))
     for option, path in (("--predictions", predictions), ("--errors", errors)):
@@ -83,8 +84,8 @@ def evaluate(
         by_doc_key(gold, data)  # fails now, not after the predictions
     if join > 1:
         gold = list(passages.join(gold, lambda: join))
-    examples = evaluation.predict(nlp, gold, settings)
-    scores = {setting: evaluation.score(nlp, examples[setting], setting) for setting in settings}
+    examples = predict(nlp, gold, settings)
+    scores = {setting: score(nlp, examples[setting], setting) for setting in settings}
     for setting, figures in scores.items() if intervals else ():
         figures["intervals"] = score_intervals(examples[setting], figures)
     if predictions is not None:

@@ -11,18 +11,18 @@ import typer
 from spacy.language import Language
 from tqdm import tqdm
 
-from ..environment import PRECISION_VARIABLE
+from ..backend.environment import PRECISION_VARIABLE
 from ..errors import ArglinkError
-from ..extraction.batches import batches
-from ..extraction.extractor import Extractor
-from ..extraction.job import Job
-from ..extraction.output import Output, Tally, open_output
-from ..extraction.progress import is_unfinished
-from ..extraction.resumable import ResumableOutput
-from ..extraction.workers import start_workers
-from ..files import is_pipe, visible_files
-from ..formats import outputs
-from ..formats.inputs import BY_ENDING, InputReader
+from ..io.files import is_pipe, visible_files
+from ..runner import output_formats
+from ..runner.batches import batches
+from ..runner.extractor import Extractor
+from ..runner.inputs import BY_ENDING, InputReader
+from ..runner.job import Job
+from ..runner.output import Output, Tally, open_output
+from ..runner.progress import is_unfinished
+from ..runner.resumable import ResumableOutput
+from ..runner.workers import start_workers
 from . import gpu
 from .failures import report
 
@@ -90,7 +90,9 @@ def extract(
     records = bool(text_field or id_field or input_format not in (None, InputFormat.text))
     sources = [source for path in inputs for source in _expand(path, records, output)]
     _check_output(output, sources)
-    form = outputs.BY_ENDING.get(output.suffix.lower() if output else "", outputs.JSONL)
+    form = output_formats.BY_ENDING.get(
+        output.suffix.lower() if output else "", output_formats.JSONL
+    )
     reading = {"text_field": text_field, "id_field": id_field, "input_format": input_format}
     tuning = {
         "trigger_threshold": trigger_threshold,
@@ -134,7 +136,7 @@ def extract(
 
 def _load(model: str | None, tuning: dict[str, Any]) -> Language:
     from ..pretrained.loader import load_model
-    from .tuning import tune
+    from ..runner.tuning import tune
 
     nlp = load_model(model)
     tune(nlp, **tuning)
@@ -182,6 +184,8 @@ def _check_output(output: Path | None, sources: list[Path]) -> None:
     if output is None:
         return
     if output.suffix.lower() in _OTHER_OUTPUTS:
-        raise ArglinkError(f"{output}: end the name in .jsonl, {', '.join(outputs.BY_ENDING)}.")
+        raise ArglinkError(
+            f"{output}: end the name in .jsonl, {', '.join(output_formats.BY_ENDING)}."
+        )
     if output.resolve() in {source.resolve() for source in sources if str(source) != "-"}:
         raise ArglinkError(f"{output}: this is an input too, and would be overwritten.")

@@ -20,3 +20,9 @@ def run_app(app: typer.Typer) -> None:
     except (ArglinkError, OSError) as error:
         report(error)
         sys.exit(1)
+
+
+def run_step(app: typer.Typer) -> None:
+    """Run a command of `project.yml`, whose output is often a log that someone follows."""
+    sys.stdout.reconfigure(line_buffering=True)  # type: ignore[union-attr]
+    run_app(app)

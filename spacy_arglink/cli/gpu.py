@@ -9,7 +9,7 @@ HELP = "The GPU to run on, or -1 for the CPU."
 
 def activate(gpu_id: int) -> int:
     if gpu_id >= 0:
-        from ..devices import use_gpu
+        from ..backend.devices import use_gpu
 
         use_gpu(gpu_id)
     return gpu_id

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from .tables import Level, pipeline_tables, shared_task_tables
+from ..evaluation.tables import Level, pipeline_tables, shared_task_tables
 
 
 class Format(StrEnum):
@@ -27,8 +27,8 @@ def score(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
 ) -> None:
     """Score a file of predictions. No model is loaded."""
-    from ..comparison import score_jsonl, score_rams
-    from ..discourse.shared_tasks import score_conll16, score_disrpt
+    from ..evaluation.comparison import score_jsonl, score_rams
+    from ..evaluation.shared_tasks import score_conll16, score_disrpt
 
     scorers = {
         Format.jsonl: score_jsonl,

@@ -10,13 +10,13 @@ import numpy
 import torch
 from torch import Tensor, nn
 
-from ..derived import Derived
-from ..words import Indices
+from ..backend.int8 import ACTIVATIONS
+from ..backend.precision import has_int8
+from ..backend.weight_cache import Derived
+from ..text.words import Indices
 from .attention import Attend, one_by_one, within_windows
-from .int8 import ACTIVATIONS
 from .int8_layers import Int8Layers
 from .network import LEAST_WIDTH, Encoder, Run
-from .precision import has_int8
 
 MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")
 

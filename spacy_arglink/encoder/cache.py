@@ -9,8 +9,8 @@ import numpy
 import torch
 from torch import Tensor
 
-from ..files import replacing
-from ..words import Indices
+from ..io.files import replacing
+from ..text.words import Indices
 
 
 class FrozenCache:

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ..errors import ArglinkError
-from ..words import Indices
+from ..text.words import Indices
 from .network import Encoder
 
 

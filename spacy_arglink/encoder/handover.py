@@ -12,7 +12,7 @@ from spacy.tokens import Doc
 from thinc.types import Floats2d
 
 from ..errors import ArglinkError
-from ..words import describe
+from ..text.words import describe
 
 _PREFIX = "spacy_arglink.vectors."
 

@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from ..backend.int8 import ACTIVATIONS, BoundedLinear, SmoothedLinear
 from .attention import Attend, one_by_one
-from .int8 import ACTIVATIONS, BoundedLinear, SmoothedLinear
 
 
 class Int8Layer:

@@ -3,17 +3,57 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from spacy.tokens import Doc
-from thinc.api import Model
+from thinc.api import Model, Optimizer
 from thinc.types import Floats2d
 
+from ..backend.shim import apply_gradients
 from .handover import get_precision, get_vectors
 from .model import LAYER_NAME, precision_of
 
-if TYPE_CHECKING:
-    from .component import SharedStep
+
+class SharedStep:
+    """One training batch through the encoder, which waits for its listeners' gradients.
+
+    The stock component leaves the backward pass to its last listener, and so learns nothing
+    when that one is frozen. Here it runs when all have answered, or else when the step ends.
+    """
+
+    def __init__(self, model: Model, docs: list[Doc], listeners: int) -> None:
+        self.model = model
+        self.docs = docs
+        self.vectors, self._backprop = model.begin_update(docs)
+        self.gradients: list[Floats2d] | None = None
+        self.waiting = listeners
+        self.optimizer: Optimizer | None = None
+        self.finished = False
+
+    def is_for(self, docs: list[Doc]) -> bool:
+        return not self.finished and list(map(id, docs)) == list(map(id, self.docs))
+
+    def add_gradients(self, gradients: list[Floats2d]) -> list[Doc]:
+        if self.gradients is not None:
+            gradients = [a + b for a, b in zip(self.gradients, gradients, strict=True)]
+        self.gradients = gradients
+        self.waiting -= 1
+        if not self.waiting:
+            self.finish()
+        return []
+
+    def finish(self) -> None:
+        if self.finished:
+            return
+        if self.gradients is not None and any(part.any() for part in self.gradients):
+            self._backprop(self.gradients)
+        self.finished, self._backprop = True, _spent
+        if self.optimizer is not None:
+            apply_gradients(self.model, self.optimizer)
+
+
+def _spent(_: Any) -> None:
+    """Takes the place of a used callback, so that its activations are freed."""
 
 
 class Listener(Model):

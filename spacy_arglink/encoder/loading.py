@@ -24,9 +24,9 @@ from transformers import (
 from transformers.initialization import no_init_weights
 from transformers.utils import logging
 
-from ..environment import ENCODER_VARIABLE
+from ..backend.environment import ENCODER_VARIABLE
 from ..errors import ArglinkError
-from ..versions import SAVED_ENCODER
+from ..io.versions import SAVED_ENCODER
 from .bert import MODEL_TYPES, BertEncoder
 from .general import GeneralEncoder
 from .network import Encoder

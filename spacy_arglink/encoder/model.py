@@ -15,9 +15,10 @@ from spacy.tokens import Doc
 from thinc.api import ArgsKwargs, Model, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
 
+from ..backend.precision import use_bf16, wanted_precision
+from ..backend.shim import LOADING, Rate, empty_wrapper, set_wrapped, wrapped
 from ..errors import ArglinkError
-from ..words import Words
-from ..wrapping import LOADING, Rate, empty_wrapper, set_wrapped, wrapped
+from ..text.words import Words
 from .bert import MODEL_TYPES, BertEncoder
 from .cache import FrozenCache
 from .loading import (
@@ -28,7 +29,6 @@ from .loading import (
     fetch_encoder,
 )
 from .network import Encoder
-from .precision import use_bf16, wanted_precision
 from .windows import Window
 
 Embedder = Model[list[Doc], list[Floats2d]]

@@ -10,12 +10,12 @@ import numpy
 import torch
 from torch import Tensor, nn
 
-from ..devices import batch_budget
-from ..lanes import in_lanes
-from ..words import Indices
+from ..backend.devices import batch_budget
+from ..backend.lanes import in_lanes
+from ..backend.precision import has_bf16, mixed_precision
+from ..text.words import Indices
 from .adapters import add_adapters, merge_adapters
 from .cache import FrozenCache
-from .precision import has_bf16, mixed_precision
 from .windows import Window, Windower
 
 #: Wordpieces in one pass, however long the document is.

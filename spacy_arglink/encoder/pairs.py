@@ -11,11 +11,11 @@ import numpy
 import torch
 from torch import Tensor
 
+from ..backend.precision import mixed_precision
 from ..errors import ArglinkError
-from ..words import Extent, Indices
+from ..text.words import Extent, Indices
 from .bert import MODEL_TYPES, BertEncoder
 from .network import Encoder, in_groups
-from .precision import mixed_precision
 from .windows import Windower
 
 WordPair = tuple[Sequence[str], Sequence[str]]

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy
 from tokenizers import Tokenizer
 
-from ..words import Indices, Words
+from ..text.words import Indices, Words
 
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _NO_SPACE_BEFORE = re.compile(r"[-,.;:!?%)\]}”’]+|['’](?:s|re|m|ve|ll|d)|n['’]t", re.IGNORECASE)

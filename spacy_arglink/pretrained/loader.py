@@ -13,13 +13,13 @@ from spacy import util
 from spacy.language import Language
 from thinc.api import Config, get_torch_default_device
 
-from ..encoder.component import ArglinkTransformer
 from ..encoder.loading import locate
 from ..encoder.model import Embedder, create_encoder, get_encoder, private_encoder
 from ..encoder.network import Encoder
 from ..errors import ArglinkError
-from ..heads.pipe import Head
-from .weights import SHIPPED, WEIGHTS_FILE, Weights, shipped_weights
+from ..pipe.head import Head
+from ..pipe.transformer import ArglinkTransformer
+from ..pipe.weights import SHIPPED, WEIGHTS_FILE, Weights, shipped_weights
 
 CONFIG_FILE = "config.cfg"
 TRANSFORMER, CLEANER = "arglink_transformer", "arglink_cleaner"

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from spacy.training import Example
 
-from ..mistakes import Comparison, Mistake
+from ..evaluation.mistakes import Comparison, Mistake
 from .page import Markup, element, page
 from .results import HINT, article, contents, counted, name_of
 from .sheet import sheet

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from spacy.tokens import Doc
 
 from ..errors import ArglinkError
-from ..formats.jsonl import source_of
+from ..io.jsonl import source_of
 from .page import Markup, element, page
 from .sheet import sheet
 

@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 
 from ..annotations import Argument, DiscourseRelation, Event
 from ..annotations.types import describe_relation
-from ..sentences import sentence_starts
+from ..text.sentences import sentence_starts
 from .page import Markup, element
 
 #: Whether to flag an event, one of its arguments or a relation as wrong.

@@ -15,14 +15,14 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 from wasabi import msg
 
-from ..discourse.component import DiscourseRel
-from ..discourse.scoring import judge_senses, match_relations
-from ..events.linker import ArgLinker
-from ..events.linker_types import Source
-from ..events.scoring import judge_links
-from ..heads.model import get_network
-from ..heads.pipe import CALIBRATION
-from . import evaluation
+from ..evaluation import predictions
+from ..pipe.head import CALIBRATION
+from ..pipe.model import get_network
+from ..tasks.arg_linker.component import ArgLinker
+from ..tasks.arg_linker.scoring import judge_links
+from ..tasks.arg_linker.types import Source
+from ..tasks.discourse_rel.component import DiscourseRel
+from ..tasks.discourse_rel.scoring import judge_senses, match_relations
 
 #: With fewer predictions than this, a fit would follow their noise.
 LEAST = 200
@@ -40,8 +40,8 @@ class Choice(NamedTuple):
 
 def calibrate(nlp: Language, gold: list[Doc]) -> None:
     """Fit the linker's and the discourse head's scales to documents that they never trained on."""
-    linkers: list[ArgLinker] = evaluation.components(nlp, ArgLinker)
-    heads: list[DiscourseRel] = evaluation.components(nlp, DiscourseRel)
+    linkers: list[ArgLinker] = predictions.components(nlp, ArgLinker)
+    heads: list[DiscourseRel] = predictions.components(nlp, DiscourseRel)
     for head in (*linkers, *heads):
         head.learnt.pop(CALIBRATION, None)
     for linker in linkers:
@@ -49,7 +49,7 @@ def calibrate(nlp: Language, gold: list[Doc]) -> None:
             linker.cfg[CALIBRATION] = _lines(nlp, linker, [doc for doc in gold if doc._.events])
     related = [doc for doc in gold if doc._.discourse_relations]
     for head in heads:
-        examples = evaluation.predict(nlp, related, ["triggers"])["triggers"]
+        examples = predictions.predict(nlp, related, ["triggers"])["triggers"]
         head.cfg[CALIBRATION] = _scales(examples)
     for head in (*linkers, *heads):
         if fits := head.cfg.get(CALIBRATION):
@@ -83,10 +83,10 @@ def fit_scale(judged: Sequence[Choice]) -> float:
 
 
 def _lines(nlp: Language, linker: ArgLinker, gold: list[Doc]) -> dict[str, list[float]]:
-    sources = {"spans": Source.ARGUMENTS if evaluation.all_linked(gold) else Source.MENTIONS}
+    sources = {"spans": Source.ARGUMENTS if predictions.all_linked(gold) else Source.MENTIONS}
     if get_network(linker.model).n_proposals:
         sources["triggers"] = Source.PROPOSED
-    predicted = evaluation.predict(
+    predicted = predictions.predict(
         nlp, gold, list(sources), lambda given: _lenient(linker, sources[given])
     )
     lines = {}
@@ -100,12 +100,12 @@ def _lines(nlp: Language, linker: ArgLinker, gold: list[Doc]) -> dict[str, list[
 def _lenient(linker: ArgLinker, source: Source) -> AbstractContextManager[None]:
     """Settings under which the linker gives the links to fit."""
     if source is not Source.ARGUMENTS:
-        return evaluation.setting([linker], threshold=_LOWEST)
+        return predictions.setting([linker], threshold=_LOWEST)
     # Every role of every span. The chosen ones are often right only because each span must
     # have a role, and a fit to those would let too many second roles pass.
     roomy = {name: dict.fromkeys(roles, sys.maxsize) for name, roles in linker.ontology.items()}
     cfg = {**linker.cfg, "ontology": roomy}
-    return evaluation.setting([linker], threshold=0.0, second_role_threshold=0.0, cfg=cfg)
+    return predictions.setting([linker], threshold=0.0, second_role_threshold=0.0, cfg=cfg)
 
 
 def _scales(examples: list[Example]) -> dict[str, float]:

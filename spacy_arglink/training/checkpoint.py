@@ -15,10 +15,10 @@ from spacy.language import Language
 from thinc.api import Optimizer, torch2xp, xp2torch
 from thinc.types import FloatsXd
 
+from ..backend.shim import wrapped
 from ..errors import ArglinkError
-from ..files import replacing
-from ..versions import CHECKPOINT
-from ..wrapping import wrapped
+from ..io.files import replacing
+from ..io.versions import CHECKPOINT
 
 
 @dataclass

@@ -9,13 +9,13 @@ from spacy import util
 from thinc.api import Config
 from wasabi import msg
 
-from ..environment import ENCODER_VARIABLE
+from ..backend.environment import ENCODER_VARIABLE
 from ..errors import ArglinkError
-from ..files import replacing
+from ..evaluation.gold import read_gold
+from ..io.files import replacing
+from ..pipe.weights import SHIPPED, WEIGHTS_FILE, Weights
 from ..pretrained.loader import CONFIG_FILE, load_export
-from ..pretrained.weights import SHIPPED, WEIGHTS_FILE, Weights
 from .calibration import calibrate
-from .corpus import read_gold
 
 
 def export(

@@ -11,14 +11,14 @@ from pathlib import Path
 from spacy.tokens import Doc
 from thinc.api import Config
 
+from ..corpora.conversion import blank
 from ..encoder.loading import DEFAULT_ENCODER
 from ..errors import ArglinkError
-from ..events.ontology import Ontology, load_ontology
-from ..files import replacing
-from ..formats.convert import blank
-from ..pretrained.weights import shipped_weights
-from .corpus import read_gold
-from .recipe import CNN, DEV_WORDS, Recipe
+from ..evaluation.gold import read_gold
+from ..io.files import replacing
+from ..pipe.ontology import Ontology, load_ontology
+from ..pipe.weights import shipped_weights
+from .config import CNN, DEV_WORDS, Recipe
 from .survey import Survey
 
 MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"

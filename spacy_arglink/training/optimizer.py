@@ -3,8 +3,8 @@
 from thinc.api import Optimizer
 from thinc.optimizers import FloatOrSeq
 
+from ..backend.shim import ClippedOptimizer
 from ..errors import ArglinkError
-from ..wrapping import ClippedOptimizer
 
 
 def create_clipped_adam(

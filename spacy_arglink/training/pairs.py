@@ -13,9 +13,10 @@ from spacy.vocab import Vocab
 from wasabi import msg
 
 from ..annotations import DiscourseRelation
-from ..discourse.label_sets import get_label_set
+from ..corpora.discourse.label_sets import get_label_set
 from ..errors import ArglinkError
-from .corpus import Reader, make_example, read_gold
+from ..evaluation.gold import make_example, read_gold
+from .corpus import Reader
 
 REST = "Other"
 

@@ -10,8 +10,8 @@ from itertools import pairwise
 from spacy.tokens import Doc, Span
 
 from ..annotations.groups import UNTYPED_TRIGGERS, read_group
-from ..formats.jsonl_reader import SOURCE_KEY
-from ..sentences import ensure_sentences, sentence_starts
+from ..io.jsonl_reader import SOURCE_KEY
+from ..text.sentences import ensure_sentences, sentence_starts
 
 Range = tuple[int, int]  # of sentences, end exclusive
 

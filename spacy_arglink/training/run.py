@@ -31,13 +31,13 @@ from tqdm import tqdm
 from wasabi import msg
 
 from ..annotations.groups import read_group
-from ..encoder.component import ArglinkTransformer
+from ..backend.precision import use_bf16
 from ..encoder.listener import Listener
-from ..encoder.precision import use_bf16
 from ..errors import ArglinkError
-from ..heads.pair_model import encodes_pairs
-from ..heads.pipe import Head
-from ..pretrained.weights import WEIGHTS_FILE, save_weights
+from ..pipe.head import Head
+from ..pipe.pair_model import encodes_pairs
+from ..pipe.transformer import ArglinkTransformer
+from ..pipe.weights import WEIGHTS_FILE, save_weights
 from .checkpoint import Progress, load_checkpoint, save_checkpoint
 
 CHECKPOINT_FILE = "checkpoint.safetensors"

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from spacy.tokens import Doc
 
-from ..events.nesting import merged
-from ..words import Words
+from ..annotations.nesting import merged
+from ..text.words import Words
 
 
 @dataclass

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from spacy_arglink.formats.docbin import write_docs
+from spacy_arglink.io.docbin import write_docs
 
 from ..support import close_to, discourse_gold, event_gold
 

@@ -6,7 +6,7 @@ import pytest
 from spacy.vocab import Vocab
 
 from spacy_arglink import to_dict
-from spacy_arglink.formats.docbin import read_docs, write_docs
+from spacy_arglink.io.docbin import read_docs, write_docs
 
 from ..support import TEXT, close_to, event_gold
 

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import pytest
 
-from spacy_arglink.extraction import batches
-from spacy_arglink.extraction.progress import Progress
 from spacy_arglink.pretrained import loader
+from spacy_arglink.runner import batches
+from spacy_arglink.runner.progress import Progress
 
 from ..support import close_to
 

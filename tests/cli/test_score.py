@@ -6,10 +6,10 @@ import pytest
 from spacy.training import Example
 
 from spacy_arglink import Argument, DiscourseRelation, Event, to_dict
-from spacy_arglink.cli.tables import pipeline_tables
-from spacy_arglink.discourse.scoring import score_labels
-from spacy_arglink.formats.docbin import write_docs
-from spacy_arglink.formats.rams_predictions import to_prediction
+from spacy_arglink.corpora.events.rams_predictions import to_prediction
+from spacy_arglink.evaluation.tables import pipeline_tables
+from spacy_arglink.io.docbin import write_docs
+from spacy_arglink.tasks.discourse_rel.scoring import score_labels
 
 from ..support import CORPORA, close_to, discourse_gold, event_gold
 

@@ -5,7 +5,7 @@ import shlex
 import subprocess
 import sys
 
-from ..formats.test_brat import A1, A2, GENES
+from ..corpora.test_brat import A1, A2, GENES
 from ..support import ROOT
 
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_arglink import ArglinkError
-from spacy_arglink.encoder import precision
+from spacy_arglink.backend import precision
 from spacy_arglink.encoder.cache import FrozenCache
 from spacy_arglink.encoder.loading import (
     EncoderSettings,
@@ -16,7 +16,7 @@ from spacy_arglink.encoder.loading import (
     encoder_to_bytes,
     fetch_encoder,
 )
-from spacy_arglink.words import Words
+from spacy_arglink.text.words import Words
 
 from ..support import TEXT
 

@@ -8,10 +8,10 @@ from thinc.api import Adam
 from transformers.activations import ACT2FN
 
 from spacy_arglink import ArglinkError
+from spacy_arglink.backend.int8 import ACTIVATIONS, BoundedLinear, Int8Linear, SmoothedLinear
+from spacy_arglink.backend.precision import has_int8
 from spacy_arglink.encoder import bert, network
-from spacy_arglink.encoder.int8 import ACTIVATIONS, BoundedLinear, Int8Linear, SmoothedLinear
 from spacy_arglink.encoder.model import get_encoder
-from spacy_arglink.encoder.precision import has_int8
 
 from ..support import TEXT, event_gold, examples, links, tiny_pipeline
 

@@ -7,7 +7,7 @@ import torch
 from thinc.api import Adam
 
 from spacy_arglink import ArglinkError, add_pipes
-from spacy_arglink.pretrained.weights import trained_module
+from spacy_arglink.pipe.weights import trained_module
 
 from ..support import (
     HEADS,

@@ -15,8 +15,8 @@ import spacy_arglink
 from spacy_arglink import ArglinkError, add_pipes
 from spacy_arglink.encoder import loading
 from spacy_arglink.encoder.model import get_encoder
+from spacy_arglink.pipe.weights import SHIPPED
 from spacy_arglink.pretrained import loader
-from spacy_arglink.pretrained.weights import SHIPPED
 
 from ..support import HEADS, ROOT, assert_same, discourse_gold, examples
 from .news import NEWS

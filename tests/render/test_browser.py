@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 from spacy.training import Example
 
 from spacy_arglink import ArglinkError, Argument, DiscourseRelation, Event, render
-from spacy_arglink.formats.jsonl_reader import set_source
+from spacy_arglink.io.jsonl_reader import set_source
 from spacy_arglink.render.errors import render_errors
 
 TEXT = "Raiders came at dawn. They burnt the old mill of Varn. Nobody was hurt. Grain ran out."

@@ -4,7 +4,7 @@ import numpy
 import pytest
 import spacy
 
-from spacy_arglink.reliability import calibration_error
+from spacy_arglink.pipe.calibration_error import calibration_error
 from spacy_arglink.training import calibration
 
 from ..support import TEXT, assert_same, discourse_gold, event_gold, examples

@@ -6,11 +6,12 @@ import pytest
 from spacy.tokens import Doc
 
 from spacy_arglink import ArglinkError
-from spacy_arglink.formats.docbin import write_docs
-from spacy_arglink.formats.jsonl import source_of
+from spacy_arglink.evaluation.gold import make_example
+from spacy_arglink.io.docbin import write_docs
+from spacy_arglink.io.jsonl import source_of
+from spacy_arglink.recipes.corrections import add_triggers
 from spacy_arglink.training import passages
-from spacy_arglink.training.corpus import create_corpus, make_example
-from spacy_arglink.training.corrections import add_triggers
+from spacy_arglink.training.corpus import create_corpus
 
 from ..support import discourse_gold, event_gold, links
 

@@ -10,7 +10,7 @@ from spacy.cli.debug_config import debug_config
 from spacy.cli.train import train
 
 from spacy_arglink import ArglinkError, Argument, DiscourseRelation, Event
-from spacy_arglink.formats.docbin import write_docs
+from spacy_arglink.io.docbin import write_docs
 from spacy_arglink.training.init import write_config
 
 from ..support import links

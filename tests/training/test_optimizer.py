@@ -4,8 +4,8 @@ import pytest
 import torch
 from thinc.api import PyTorchWrapper_v3
 
+from spacy_arglink.backend.shim import apply_gradients
 from spacy_arglink.training.optimizer import create_clipped_adam
-from spacy_arglink.wrapping import apply_gradients
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 import pytest
 
 from spacy_arglink import ArglinkError, DiscourseRelation
-from spacy_arglink.formats.docbin import write_docs
+from spacy_arglink.io.docbin import write_docs
 from spacy_arglink.training.pairs import create_pairs
 
 

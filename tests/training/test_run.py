@@ -12,8 +12,8 @@ from spacy.cli.train import train as spacy_train
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.pretrained.loader import load_model
+from spacy_arglink.recipes.prepare import convert
 from spacy_arglink.training import export, run
-from spacy_arglink.training.convert import convert
 
 from ..support import CORPORA, ROOT, TEXT, assert_same
 

@@ -1,0 +1,1 @@
+"""thinc's PyTorch shim, devices, threads and number formats."""

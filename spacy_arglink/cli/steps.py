@@ -1,0 +1,58 @@
+"""The steps that `project.yml` runs: `python -m spacy_arglink.training STEP`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from spacy import util
+from spacy.cli._util import parse_config_overrides, show_validation_error
+
+from ..recipes import assets
+from ..recipes.packaging import package
+from ..recipes.prepare import convert
+from ..recipes.tiny import make_tiny_encoder
+from ..training import run
+from ..training.export import export
+from .gpu import GpuId
+
+_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True)
+app.command("convert")(convert)
+app.command("package")(package)
+app.command("tiny-encoder")(make_tiny_encoder)
+
+
+@app.command("fetch")
+def fetch_step(folder: Path, rams_url: str, gum_url: str, local: str = "", only: str = "") -> None:
+    """Download RAMS and GUM into FOLDER, or copy them from LOCAL/rams and LOCAL/gum."""
+    urls = {"rams": rams_url, "gum": gum_url}
+    if only and only not in urls:
+        raise typer.BadParameter(f"--only takes {' or '.join(urls)}, not {only!r}.")
+    assets.fetch(folder, Path(local) if local else None, {only: urls[only]} if only else urls)
+
+
+@app.command("train", context_settings=_OVERRIDES)
+def train_step(context: typer.Context, config: Path, output: Path, gpu_id: GpuId = -1) -> None:
+    """Train CONFIG, or resume the run in OUTPUT. It takes overrides as `spacy train` does."""
+    with show_validation_error(config, hint_fill=False):
+        run.train(_load(config, context), output)
+
+
+@app.command("export", context_settings=_OVERRIDES)
+def export_step(
+    context: typer.Context,
+    config: Path,
+    trained: Path,
+    output: Path,
+    pipeline: Path | None = None,
+    dev: Annotated[list[Path] | None, typer.Option(help="Gold to calibrate the scores on.")] = None,
+    gpu_id: GpuId = -1,
+) -> None:
+    """Export the best weights of the run in TRAINED to OUTPUT, and a whole pipeline if asked."""
+    with show_validation_error(config, hint_fill=False):
+        export(_load(config, context), trained, output, pipeline, dev or ())
+
+
+def _load(path: Path, context: typer.Context) -> Any:
+    return util.load_config(path, overrides=parse_config_overrides(context.args))

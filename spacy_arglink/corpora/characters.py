@@ -1,0 +1,89 @@
+"""From character offsets, as other programs count them, to tokens."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from array import array
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..errors import ArglinkError
+from ..io.jsonl_reader import make_doc
+
+Range = tuple[int, int]  # end exclusive
+
+# Thai, Lao, Burmese, Khmer, kana and Han, which put no spaces between words.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+
+
+@dataclass(frozen=True)
+class Counting:
+    """One way of counting a text's characters."""
+
+    habits: tuple[str, ...]  # how it differs from Python's
+    indices: Sequence[int]  # for each offset, the index into the text
+
+    def locate(self, part: Range) -> Range | None:
+        start, end = part
+        if not 0 <= start < end < len(self.indices):
+            return None
+        return self.indices[start], self.indices[end]
+
+
+def countings(text: str, *, quoted: bool) -> Iterator[Counting]:
+    """Python's first. Those that leave no trace in the text need quotes to bear them out."""
+    yield Counting((), range(len(text) + 1))
+    extras: dict[str, Callable[[int], int]] = {}  # what a habit adds to a character's count
+    if "\r\n" in text:
+        extras["count CRLF as one character"] = lambda i: -(text[i - 1 : i + 1] == "\r\n")
+    elif quoted and "\n" in text:
+        extras["count a line end as two characters"] = lambda i: text[i] == "\n"
+    if max(text, default="") > "\uffff":
+        extras["count UTF-16 units"] = lambda i: text[i] > "\uffff"
+    if not unicodedata.is_normalized("NFC", text):
+        extras["count no combining marks"] = lambda i: -bool(unicodedata.combining(text[i]))
+    for size in range(1, len(extras) + 1):
+        for habits in combinations(extras, size):
+            widths = (1 + sum(extras[habit](i) for habit in habits) for i in range(len(text)))
+            indices = [i for i, width in enumerate(widths) for _ in range(width)]
+            # An array, as `locate` holds those of a whole file at once.
+            yield Counting(habits, array("I", [*indices, len(text)]))
+    if quoted:
+        yield Counting(("count a byte order mark",), array("I", [0, *range(len(text) + 1)]))
+
+
+def is_inside_word(text: str, index: int) -> bool:
+    around = text[index - 1 : index + 1]
+    return 0 < index < len(text) and around.isalnum() and not _UNSPACED.search(around)
+
+
+def trim(text: str, part: Range) -> Range | None:
+    """Without the whitespace at its ends; None if nothing is left."""
+    start, end = part
+    piece = text[start:end]
+    return (end - len(piece.lstrip()), start + len(piece.rstrip())) if piece.strip() else None
+
+
+def tokenize(
+    text: str, cuts: Collection[int], nlp: Language, notes: Counter[str], place: str
+) -> Doc:
+    """A Doc with a token boundary at each of the `cuts`."""
+    tokens = make_doc(text, nlp, place)
+    if tokens.text != text:
+        raise ArglinkError(f"{place}: the tokenizer of {nlp.lang!r} changes this text. Try xx.")
+    words: list[str] = []
+    spaces: list[bool] = []
+    for token in tokens:
+        word = token.text
+        inner = [i for i in range(1, len(word)) if token.idx + i in cuts]
+        if inner:
+            notes["tokens split where an annotation starts or ends"] += 1
+        words += [word[start:end] for start, end in pairwise([0, *inner, len(word)])]
+        spaces += [*[False] * len(inner), bool(token.whitespace_)]
+    return Doc(nlp.vocab, words=words, spaces=spaces)

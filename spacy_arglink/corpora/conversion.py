@@ -1,0 +1,98 @@
+"""Annotated data in any known format to a DocBin."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+import spacy
+from spacy.language import Language
+
+from ..annotations.groups import mark_partial
+from ..errors import ArglinkError
+from ..io.docbin import docs_to_bytes
+from ..io.files import replacing
+from .catalogue import FORMATS, Job, detect_format
+from .discourse.gum import SPLITS
+from .holdout import hold_out
+from .spelling import unify_labels
+from .summary import Summary, count_contents
+from .tools.arrows import Scheme
+
+
+def convert_file(
+    source: Path,
+    target: Path,
+    *,
+    format: str | None = None,
+    split: str | None = None,
+    lang: str = "en",
+    trigger_labels: Sequence[str] = (),
+    arrows: str | None = None,
+    text_field: str | None = None,
+    columns: Sequence[str] = (),
+    partial: bool = False,
+    dev: Path | None = None,
+    dev_share: float = 0.2,
+    seed: int = 0,
+) -> Summary:
+    """Write `source` to the DocBins `target` and `dev`, which stay as they were if it fails."""
+    _check_paths(source, [target, dev] if dev else [target])
+    name = format or ("pairs" if columns else detect_format(source))
+    if name not in FORMATS:
+        raise ArglinkError(f"Unknown format {name!r}: expected one of {', '.join(FORMATS)}.")
+    if split is not None and split not in SPLITS:
+        raise ArglinkError(f"Unknown split {split!r}: expected one of {', '.join(SPLITS)}.")
+    given = {
+        "--split": split,
+        "--trigger-labels": trigger_labels,
+        "--arrows": arrows,
+        "--text-field": text_field,
+        "--columns": columns,
+    }
+    for option, value in given.items():
+        if value and option not in FORMATS[name].options:
+            raise ArglinkError(
+                f"{source}: the format {name} has no use for it: leave out {option}."
+            )
+    job = Job(source, blank(lang), split, Scheme(trigger_labels, arrows), text_field, columns)
+    docs = list(FORMATS[name].read(job))
+    if FORMATS[name].typed:
+        unify_labels(docs, job.notes)
+    if partial:
+        mark_partial(docs)
+    kept = count_contents(docs)
+    if not docs or (job.notes.dropped and not kept["events"] and not kept["relations"]):
+        where = "" if split is None else f" in the split {split}"
+        causes = "".join(f"\n{line}" for line in job.notes.lines())
+        raise ArglinkError(f"{source}: found nothing to convert{where}, as {name}.{causes}")
+    parts = {target: docs}
+    if dev:
+        parts[target], parts[dev] = hold_out(docs, dev_share, seed)
+        kept = count_contents(parts[target])
+    with ExitStack() as stack:
+        for path, part in parts.items():
+            stack.enter_context(replacing(path)).write_bytes(docs_to_bytes(part))
+    return Summary(
+        target, name, kept, job.notes, (dev, count_contents(parts[dev])) if dev else None
+    )
+
+
+def blank(lang: str) -> Language:
+    try:
+        return spacy.blank(lang)
+    except ImportError as error:
+        raise ArglinkError(
+            f"spaCy has no tokenizer for the language {lang!r} here; 'xx' serves any. {error}"
+        ) from None
+
+
+def _check_paths(source: Path, targets: list[Path]) -> None:
+    for target in targets:
+        if target.suffix != ".spacy":
+            raise ArglinkError(f"{target}: the output is a DocBin, so its name must end in .spacy.")
+    if not source.exists():
+        raise ArglinkError(f"{source}: No such file or directory.")
+    if len({path.resolve() for path in (source, *targets)}) <= len(targets):
+        raise ArglinkError(f"{targets[-1]}: this file is named twice, and would be overwritten.")

@@ -1,0 +1,188 @@
+"""The `.rels` files of the DISRPT shared tasks, with 13 or 15 columns, in any language."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from spacy.tokens import Doc, Span
+from spacy.vocab import Vocab
+
+from ...errors import ArglinkError
+from ...io.files import read_lines
+from ..notes import Notes
+from .relations import (
+    CLASSES,
+    MASKED,
+    Range,
+    Record,
+    Unreadable,
+    counting_unreadable,
+    is_masked,
+    named,
+    read_labels,
+)
+from .treebank import make_doc, read_documents
+
+KEY_COLUMNS = ("doc", "unit1_toks", "unit2_toks")
+
+_UNITS = (("unit1_toks", "unit1_txt"), ("unit2_toks", "unit2_txt"))
+_SENTENCES = (("s1_toks", "unit1_sent"), ("s2_toks", "unit2_sent"))
+_NEEDED = ("doc", *sum(_UNITS + _SENTENCES, ()), "dir", "rel_type", "orig_label")
+_GAP = "<*>"
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str
+    cells: Mapping[str, str]
+
+    def ranges(self, column: str) -> list[Range]:
+        """`1-4,9` counts tokens from 1, with inclusive ends."""
+        ranges = []
+        for piece in self.cells[column].split(","):
+            match = re.fullmatch(r"(\d+)(?:-(\d+))?", piece.strip())
+            if not match or not 0 < int(match[1]) <= int(match[2] or match[1]):
+                raise ArglinkError(
+                    f"{self.place}: {column} is {self.cells[column]!r}, not tokens such as 1-4,9."
+                )
+            ranges.append((int(match[1]) - 1, int(match[2] or match[1])))
+        return ranges
+
+    def words(self, column: str) -> list[str]:
+        return [word for word in self.cells[column].split(" ") if word not in ("", _GAP)]
+
+
+def read_rows(path: Path, needed: Sequence[str]) -> Iterator[Row]:
+    """Split at tabs alone: quotation marks are text."""
+    lines = read_lines(path)
+    place, line = next(lines, (str(path), ""))
+    header = [name.strip().lower() for name in line.rstrip().split("\t")]
+    if missing := [name for name in needed if name not in header]:
+        raise ArglinkError(
+            f"{place}: expected the tab-separated header of a .rels file, but it lacks "
+            f"{', '.join(missing)}."
+        )
+    for place, line in lines:
+        cells = [cell.strip(" ") for cell in line.split("\t")]
+        # GUM's Reddit files have rows with u1_raw and u2_raw under a header without them.
+        if len(header) == 13 and len(cells) == 15 and cells[-1]:
+            del cells[5:7]
+        if len(cells) < len(header) or any(cells[len(header) :]):
+            raise ArglinkError(
+                f"{place}: expected {len(header)} columns separated by tabs, found {len(cells)}."
+            )
+        yield Row(place, dict(zip(header, cells, strict=False)))
+
+
+def read_disrpt(path: Path, vocab: Vocab, notes: Notes, split: str | None = None) -> Iterator[Doc]:
+    """A `.rels` file or a folder of them. Only `*_dev.rels` belongs to the split `dev`."""
+    pattern = "[!.]*.rels" if split is None else f"[!.]*_{split}.rels"
+    files = sorted(path.glob(pattern)) if path.is_dir() else [path]
+    if not files or (split is not None and not files[0].match(pattern)):
+        raise ArglinkError(f"{path}: found no file named {pattern.removeprefix('[!.]')}.")
+    for file in files:
+        yield from _read_file(file, vocab, notes)
+
+
+def _read_file(path: Path, vocab: Vocab, notes: Notes) -> Iterator[Doc]:
+    documents: dict[str, list[Row]] = {}
+    for row in read_rows(path, _NEEDED):
+        documents.setdefault(row.cells["doc"], []).append(row)
+    directed = _is_directed([row for rows in documents.values() for row in rows])
+    beside = next(filter(Path.is_file, map(path.with_suffix, (".conllu", ".tok"))), None)
+    texts = {} if beside is None else read_documents(beside)
+    if unused := len(texts.keys() - documents.keys()):
+        notes["documents skipped: the .rels file has no relations for them"] += unused
+    for name, rows in documents.items():
+        if is_masked("".join(word for row in rows for word in row.words("unit1_txt"))):
+            notes[MASKED] += 1
+            continue
+        if not directed and any(row.cells["dir"] == "1>2" for row in rows):
+            notes["documents whose dir only repeats the sense, so that unit 1 is always Arg1"] += 1
+        records = []
+        for row in rows:
+            with counting_unreadable(notes):
+                records.append(_read_record(row, directed, notes))
+        doc = make_doc(texts.get(name, []), vocab)
+        positions = {i: i for i in range(len(doc))}
+        if not any(_locate(record, doc, positions) for record in records):
+            cause = "no .conllu or .tok has their tokens"
+            notes[f"documents made of the sentences that their relations quote: {cause}"] += 1
+            doc, positions = _from_rows(rows, vocab)
+            doc = _with_sentences(doc, rows, positions)
+        elif beside is not None and beside.suffix == ".tok":
+            doc = _with_sentences(doc, rows, positions)
+        relations = []
+        for record in records:
+            with counting_unreadable(notes):
+                if (arguments := _locate(record, doc, positions)) is None:
+                    raise Unreadable("a unit's text is not at its token numbers.")
+                relations.append(record.relation(*arguments))
+        doc._.discourse_relations = relations
+        yield named(doc, name)
+
+
+def _is_directed(rows: Sequence[Row]) -> bool:
+    """GUM's `dir` is 1>2 for every sense "Arg1-as-..." and no other, wherever Arg1 stands."""
+    return any(
+        (row.cells["dir"] == "1>2") != ("arg1-as-" in row.cells["orig_label"].lower())
+        for row in rows
+    )
+
+
+def _read_record(row: Row, directed: bool, notes: Notes) -> Record:
+    if (direction := row.cells["dir"]) not in ("1<2", "1>2", "_"):
+        raise ArglinkError(f"{row.place}: dir is {direction!r}, not 1<2 or 1>2.")
+    labels = [label.strip() for label in row.cells["orig_label"].split(";")]
+    kind, senses = read_labels(row.cells["rel_type"], (x for x in labels if x != "_"), notes)
+    # The arrow runs from Arg2 to Arg1, except that a question, which is Arg1, may point at
+    # its answer.
+    asks = "hypophora" in map(str.lower, [kind, *labels])
+    units = _UNITS[::-1] if directed and direction == "1>2" and not asks else _UNITS
+    return Record(
+        kind=kind,
+        senses=[_spell(sense) for sense in senses],
+        arguments=[row.ranges(numbers) for numbers, _ in units],
+        quotes=[" ".join(row.words(text)) for _, text in units],
+    )
+
+
+def _spell(sense: str) -> str:
+    """DISRPT writes the PDTB's senses in lower case. Other labels stay as they are."""
+    levels = [level[:1].upper() + level[1:] for level in sense.split(".")]
+    return ".".join(levels) if levels[0] in CLASSES else sense
+
+
+def _locate(record: Record, doc: Doc, positions: Mapping[int, int]) -> list[list[Span]] | None:
+    parts = [part for ranges in record.arguments for part in ranges]
+    if not all(start in positions and end - 1 in positions for start, end in parts):
+        return None
+    spans = [[doc[positions[s] : positions[e - 1] + 1] for s, e in a] for a in record.arguments]
+    return spans if record.is_quoted_as("".join(s.text for s in a) for a in spans) else None
+
+
+def _from_rows(rows: Sequence[Row], vocab: Vocab) -> tuple[Doc, dict[int, int]]:
+    """A Doc of the tokens that the rows quote, and where in it each token number went."""
+    known: dict[int, str] = {}
+    for row in rows:
+        for numbers, text in _SENTENCES + _UNITS:
+            ranges, words = row.ranges(numbers), row.words(text)
+            if sum(end - start for start, end in ranges) == len(words):
+                known.update(zip((i for r in ranges for i in range(*r)), words, strict=True))
+    order = sorted(known)
+    doc = Doc(vocab, words=[known[number] for number in order])
+    return doc, {number: i for i, number in enumerate(order)}
+
+
+def _with_sentences(doc: Doc, rows: Sequence[Row], positions: Mapping[int, int]) -> Doc:
+    edges = {edge for row in rows for key, _ in _SENTENCES for r in row.ranges(key) for edge in r}
+    starts = {0, *(positions[edge] for edge in edges if edge in positions)}
+    return Doc(
+        doc.vocab,
+        words=[token.text for token in doc],
+        spaces=[bool(token.whitespace_) for token in doc],
+        sent_starts=[i in starts for i in range(len(doc))],
+    )

@@ -1,0 +1,114 @@
+"""What the readers of discourse corpora share: a relation as a file states it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from spacy.tokens import Doc, Span
+
+from ...annotations import KINDS, KINDS_WITH_SENSE, DiscourseRelation
+from ...io.jsonl_reader import set_source
+from ..characters import Range
+from ..notes import Notes
+
+CLASSES = ("Comparison", "Contingency", "Expansion", "Temporal")
+MASKED = "documents skipped (distributed without text)"
+
+_KINDS = {kind.lower(): kind for kind in KINDS} | {"altlexc": "AltLex"}
+_MISSPELT = {"cmparison.concession": "Comparison.Concession"}
+
+
+class Unreadable(ValueError):
+    """A well-formed record that makes no relation. Its message is a key of the notes."""
+
+    @property
+    def note(self) -> str:
+        return f"relations dropped: {str(self).removesuffix('.')}"
+
+
+@contextmanager
+def counting_unreadable(notes: Notes) -> Iterator[None]:
+    try:
+        yield
+    except Unreadable as error:
+        notes.drop(error.note)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    kind: str
+    senses: Sequence[str]
+    connective: str | None = None
+    #: Each argument's parts, in characters or in tokens as the format has them.
+    arguments: Sequence[Sequence[Range]]
+    #: Each argument's text, where the format repeats it.
+    quotes: Sequence[str] | None = None
+
+    def __post_init__(self) -> None:
+        if not all(self.arguments):
+            raise Unreadable("an argument is missing.")
+
+    def relation(self, arg1: Sequence[Span], arg2: Sequence[Span]) -> DiscourseRelation:
+        return DiscourseRelation(
+            arg1=cover(arg1),
+            arg2=cover(arg2),
+            arg1_parts=arg1 if len(arg1) > 1 else None,
+            arg2_parts=arg2 if len(arg2) > 1 else None,
+            kind=self.kind,
+            sense=self.senses[0] if self.senses else None,
+            gold_senses=self.senses or None,
+            connective=self.connective,
+        )
+
+    def is_quoted_as(self, texts: Iterable[str]) -> bool:
+        """Whether these are the arguments' texts, apart from whitespace."""
+        quotes = self.quotes or ()
+        return all(
+            "".join(a.split()) == "".join(b.split()) for a, b in zip(quotes, texts, strict=True)
+        )
+
+
+def read_labels(kind: str, labels: Iterable[str], notes: Counter[str]) -> tuple[str, list[str]]:
+    """The kind and the senses. Several formats put a kind without a sense in the sense column."""
+    senses, stated = [], None
+    for label in filter(None, map(str.strip, labels)):
+        if label.lower() in _MISSPELT:
+            notes["misspelt senses corrected"] += 1
+            senses.append(_MISSPELT[label.lower()])
+        elif (other := _KINDS.get(label.lower())) and other not in KINDS_WITH_SENSE:
+            stated = other
+        else:
+            senses.append(label)
+    known = _KINDS.get(kind.strip().lower())
+    if stated and stated != known:
+        if senses:
+            notes[f"{stated} labels left out beside a sense"] += 1
+        else:
+            notes["kinds taken from the sense column, which disagreed"] += 1
+            known = stated
+    if known is None:
+        raise Unreadable(f"the kind {kind!r} is none of {', '.join(KINDS)}.")
+    return known, senses
+
+
+def check_classes(senses: Iterable[str]) -> None:
+    for sense in senses:
+        if sense.split(".")[0] not in CLASSES:
+            raise Unreadable(f"the sense {sense!r} starts with none of {', '.join(CLASSES)}.")
+
+
+def is_masked(text: str) -> bool:
+    """Corpora that may not share their text put underscores in its place."""
+    return set("".join(text.split())) == {"_"}
+
+
+def named(doc: Doc, name: str) -> Doc:
+    """The Doc, with the `id` that our JSON gives it."""
+    return set_source(doc, name, {})
+
+
+def cover(parts: Sequence[Span]) -> Span:
+    return parts[0].doc[min(part.start for part in parts) : max(part.end for part in parts)]

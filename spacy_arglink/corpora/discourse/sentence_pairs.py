@@ -1,0 +1,91 @@
+"""A CSV or TSV table of two sentences and the label of their relation."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ...annotations import KINDS_WITH_SENSE, DiscourseRelation
+from ...errors import ArglinkError
+from ...io.delimited import Names, read_table
+from ...io.files import read_text
+from ...io.jsonl_reader import set_source
+from ...text.sentences import sentence_starts
+from ..characters import tokenize
+from ..notes import Notes
+from .relations import CLASSES, Unreadable, read_labels
+
+_STEMS = ("arg", "argument", "sentence", "sent", "text", "unit", "s")
+COLUMNS: Sequence[Names] = (
+    [*(stem + end for end in "1a" for stem in _STEMS), "first", "premise"],
+    [*(stem + end for end in "2b" for stem in _STEMS), "second", "hypothesis"],
+    ["label", "sense", "relation", "class"],
+)
+
+
+def read_pairs(path: Path, columns: Sequence[str], nlp: Language, notes: Notes) -> Iterator[Doc]:
+    """`columns` names the first sentence's, the second's and the label's, or is empty."""
+    if columns and len(set(columns)) != len(COLUMNS):
+        raise ArglinkError("--columns takes three names: the two sentences', then the label's.")
+    wanted = [[name] for name in columns] or COLUMNS
+    table = read_table(read_text(path), str(path), wanted, "Name the columns with --columns.")
+    needed = [column for names in wanted if (column := table.column(names)) is not None]
+    optional = [
+        column if (column := table.column(names)) not in needed else None
+        for names in (["kind"], ["connective"], ["doc", "document", "doc_id", "id"])
+    ]
+    for row in table.rows:
+        cells = [cell.strip() for cell in table.cells(row, needed[:2])]
+        first, second, label = (cells[column] for column in needed)
+        kind, connective, name = ("" if column is None else cells[column] for column in optional)
+        try:
+            if not first or not second:
+                raise Unreadable("a sentence is missing.")
+            if not label and not kind:
+                raise Unreadable("the label is missing.")
+            if label.lower() in ("explicit", "implicit", "altlex") and not kind:
+                kind, label = label, ""
+            # A kind in place of a label is no disagreement unless the row states another.
+            kind, senses = read_labels(kind or "Implicit", [label], notes if kind else Notes())
+        except Unreadable as error:
+            notes.drop(error.note, row.place)
+            continue
+        if senses and (kind not in KINDS_WITH_SENSE or not label.strip(".")):
+            notes.add("labels left out: they are no sense, or the kind has none", row.place)
+            senses = []
+        doc = tokenize(f"{first} {second}", {len(first), len(first) + 1}, nlp, notes, row.place)
+        middle = next(token.i for token in doc if token.idx > len(first))
+        starts = {middle, *sentence_starts(doc)}
+        for token in doc:
+            token.is_sent_start = token.i in starts
+        senses = [_as_in_the_pdtb(sense) for sense in senses]
+        doc._.discourse_relations = [
+            DiscourseRelation(
+                arg1=doc[:middle],
+                arg2=doc[middle:],
+                kind=kind,
+                sense=next(iter(senses), None),
+                gold_senses=senses or None,
+                connective=connective or None,
+            )
+        ]
+        meta = {
+            header: cell
+            for i, (header, cell) in enumerate(zip(table.names, cells, strict=True))
+            if cell and i not in (*needed, *optional)
+        }
+        yield set_source(doc, name or None, meta)
+
+
+def _as_in_the_pdtb(sense: str) -> str:
+    """The PDTB's senses get its capitals, which the shipped labels have too."""
+    if sense.split(".")[0].capitalize() not in CLASSES:
+        return sense
+    sense = re.sub(r"[^.+]+", lambda match: match[0].capitalize(), sense)
+    for word in ("SpeechAct", "NegResult", "negCond"):
+        sense = re.sub(word, word, sense, flags=re.IGNORECASE)
+    return sense

@@ -1,0 +1,128 @@
+"""Docs for relations whose arguments are character offsets into a raw text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ...io.files import read_text
+from ..characters import Range, is_inside_word, tokenize, trim
+from ..notes import Notes
+from .relations import Record, Unreadable, counting_unreadable, named
+
+
+def read_ranges(field: str) -> list[Range]:
+    """The PDTB's notation, `3..10;15..20`."""
+    ranges = []
+    for piece in field.split(";") if field.strip() else ():
+        if not (match := re.fullmatch(r"(\d+)\.\.(\d+)", piece.strip())):
+            raise ValueError(f"{piece!r} is not a range of characters such as 3..10.")
+        ranges.append((int(match[1]), int(match[2])))
+    return ranges
+
+
+def read_raw(path: Path, records: Sequence[Record], notes: Notes) -> str:
+    """The text that the records' offsets count."""
+    text = read_text(path)
+    # A copy on Windows may have gained a character a line since it was annotated.
+    plain = text.replace("\r\n", "\n")
+    if plain != text and sum(_fits(r, plain) - _fits(r, text) for r in records) > 0:
+        notes["texts whose CRLF line ends were read as LF, to fit the offsets"] += 1
+        return plain
+    return text
+
+
+def read_standoff(
+    name: str, text: str | None, records: Sequence[Record], nlp: Language, notes: Notes
+) -> Iterator[Doc]:
+    """The text's Doc, and one of its own for each quoted relation that the text cannot hold."""
+    held, apart = [], []
+    for record in records:
+        if text is not None and (record.quotes is None or _fits(record, text)):
+            held.append(record)
+        else:
+            apart.append(record)
+    if text is not None and (held or not apart):
+        yield named(_annotate(name, text, held, nlp, notes), name)
+    cause = "there is no raw text" if text is None else "the raw text differs at their offsets"
+    for record in apart:
+        with counting_unreadable(notes):
+            doc = named(from_quotes(record, nlp, notes), name)
+            notes[f"relations made documents of their own: {cause}"] += 1
+            yield doc
+
+
+def from_quotes(record: Record, nlp: Language, notes: Notes) -> Doc:
+    """A Doc of the arguments' parts alone, in the order of the text that they come from."""
+    pieces: list[tuple[int, int, str]] = []
+    for number, (ranges, quote) in enumerate(
+        zip(record.arguments, record.quotes or (), strict=True)
+    ):
+        if not quote.strip():
+            raise Unreadable("an argument has no text.")
+        if (texts := _cut(quote, [end - start for start, end in ranges])) is None:
+            notes["discontinuous arguments kept in one piece: their text cannot be divided"] += 1
+            texts = [quote]
+        pieces += [(start, number, t.strip()) for (start, _), t in zip(ranges, texts, strict=False)]
+    words: list[str] = []
+    spaces: list[bool] = []
+    extents: tuple[list[Range], list[Range]] = ([], [])
+    for _, number, piece in sorted(pieces):
+        tokens = nlp.tokenizer(piece)
+        extents[number].append((len(words), len(words) + len(tokens)))
+        words += [token.text for token in tokens]
+        spaces += [*(bool(token.whitespace_) for token in tokens[:-1]), True]
+    doc = Doc(nlp.vocab, words=words, spaces=[*spaces[:-1], False])
+    doc._.discourse_relations = [record.relation(*([doc[s:e] for s, e in a] for a in extents))]
+    return doc
+
+
+def _cut(quote: str, lengths: Sequence[int]) -> list[str] | None:
+    """The parts of a quote, which joins them with a space or with nothing."""
+    if len(lengths) == 1:
+        return [quote]
+    gap, rest = divmod(len(quote) - sum(lengths), len(lengths) - 1)
+    if gap not in (0, 1) or rest:
+        return None
+    starts = [sum(lengths[:i]) + i * gap for i in range(len(lengths))]
+    texts = [quote[start : start + n] for start, n in zip(starts, lengths, strict=True)]
+    return texts if all(map(str.strip, texts)) else None
+
+
+def _fits(record: Record, text: str) -> bool:
+    if record.quotes is not None:
+        return record.is_quoted_as("".join(text[s:e] for s, e in a) for a in record.arguments)
+    edges = [edge for ranges in record.arguments for part in ranges for edge in part]
+    return not any(is_inside_word(text, i) for i in edges)
+
+
+def _annotate(name: str, text: str, records: Sequence[Record], nlp: Language, notes: Notes) -> Doc:
+    located = []
+    for record in records:
+        with counting_unreadable(notes):
+            located.append((record, [[_trim(text, r) for r in a] for a in record.arguments]))
+    cuts = {edge for _, arguments in located for a in arguments for part in a for edge in part}
+    doc = tokenize(text, cuts, nlp, notes, name)
+    relations = []
+    for record, arguments in located:
+        with counting_unreadable(notes):
+            relations.append(record.relation(*([_span(doc, r) for r in a] for a in arguments)))
+    doc._.discourse_relations = relations
+    return doc
+
+
+def _trim(text: str, part: Range) -> Range:
+    start, end = part
+    if not 0 <= start < end <= len(text) or (trimmed := trim(text, part)) is None:
+        raise Unreadable("an argument is empty or lies outside the raw text.")
+    return trimmed
+
+
+def _span(doc: Doc, part: Range) -> Span:
+    if (span := doc.char_span(*part)) is None:
+        raise Unreadable("the tokenizer changed the text of an argument.")
+    return span

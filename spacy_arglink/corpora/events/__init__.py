@@ -1,0 +1,1 @@
+"""Corpora of events and their arguments."""

@@ -1,0 +1,117 @@
+"""brat standoff (`.ann`) and BioNLP standoff (`.a1`, `.a2`), each beside its `.txt`."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+
+from ...errors import ArglinkError
+from ...io.files import read_lines, read_text, visible_files
+from ...io.jsonl_reader import path_id
+from ..notes import Notes
+from .arrows import Scheme, add_frames
+from .graphs import Arrow, Frame, Graph, Mention
+
+ENDINGS = (".ann", ".a1", ".a2")
+_LINE = re.compile(r"([TERAMN#*][^\s:]*)[\t ]+(\S.*)")
+
+_SPAN = re.compile(r"(\S+) +(\d{1,12} +\d{1,12}(?: *; *\d{1,12} +\d{1,12})*)(?:\s+(.*))?")
+_NUMBERED = re.compile(r"(.*\D)\d+")
+#: In these the number is the role, as in PropBank.
+_NUMBER_ROLES = ("a", "arg")
+_NOT_READ = {
+    "A": "attributes, such as negation, not read",
+    "M": "attributes, such as negation, not read",
+    "N": "normalizations not read",
+    "#": "comments not read",
+    "*": "equivalences not read",
+}
+
+
+def read_brat(path: Path, scheme: Scheme, notes: Notes) -> list[Graph]:
+    """`path` is a folder, or any one file of a document."""
+    graphs = [_read(text, files, notes) for text, files in _documents(path, notes)]
+    if any(graph.frames for graph in graphs):
+        if scheme != Scheme():
+            raise ArglinkError(
+                f"{path}: these files have events of their own (E lines). Leave out "
+                "--trigger-labels and --arrows."
+            )
+        if relations := sum(len(graph.arrows) for graph in graphs):
+            notes["relations between spans not read"] += relations
+    elif scheme != Scheme() or any(graph.mentions for graph in graphs):
+        add_frames(graphs, scheme, notes, str(path))
+    return graphs
+
+
+def _documents(path: Path, notes: Notes) -> list[tuple[Path, list[Path]]]:
+    if path.is_dir():
+        files = visible_files(path)
+    else:
+        files = sorted(file for file in path.parent.iterdir() if file.stem == path.stem)
+    groups: dict[Path, dict[str, Path]] = {}
+    for file in files:
+        if file.suffix.lower() in (".txt", *ENDINGS):
+            groups.setdefault(file.with_suffix(""), {})[file.suffix.lower()] = file
+    documents = []
+    for stem, group in groups.items():
+        annotations = [group[ending] for ending in ENDINGS if ending in group]
+        if ".txt" not in group:
+            raise ArglinkError(f"{annotations[0]}: its text, {stem.name}.txt, is not beside it.")
+        if ".ann" in group and ".a2" in group:
+            raise ArglinkError(f"{stem}: it has both .ann and .a2. Keep one of them.")
+        if ".ann" in group or ".a2" in group:
+            documents.append((group[".txt"], annotations))
+        else:
+            notes.add("texts skipped: they have no .ann or .a2 file", str(group[".txt"]))
+    return documents
+
+
+def _read(text: Path, files: list[Path], notes: Notes) -> Graph:
+    graph = Graph(str(text), path_id(text), read_text(text))
+    for file in files:
+        for place, line in read_lines(file):
+            if not (match := _LINE.fullmatch(line.strip())):
+                raise ArglinkError(f"{place}: expected an id such as T1 or E1, then a tab.")
+            id, rest = match.groups()
+            if id[0] == "T":
+                graph.add(id, _mention(rest, place))
+            elif id[0] == "E":
+                (event_type, trigger), *arguments = _pairs(rest.split(), place)
+                roles = [(_unnumbered(role, notes), target) for role, target in arguments]
+                graph.add(id, Frame(place, event_type, trigger, roles))
+            elif id[0] == "R":
+                label, *ends = rest.split("\t")[0].split()
+                if len(ends) != 2:
+                    raise ArglinkError(f"{place}: expected a type and two arguments.")
+                (_, source), (_, target) = _pairs(ends, place)
+                graph.arrows.append(Arrow(place, label, source, target))
+            else:
+                notes[_NOT_READ[id[0]]] += 1
+    return graph
+
+
+def _mention(rest: str, place: str) -> Mention:
+    if not (match := _SPAN.fullmatch(rest)):
+        raise ArglinkError(f"{place}: expected a label, a start and an end, a tab and the text.")
+    edges = [int(number) for number in re.findall(r"\d+", match[2])]
+    parts = list(zip(edges[::2], edges[1::2], strict=True))
+    return Mention(place, match[1], parts, match[3])
+
+
+def _pairs(fields: list[str], place: str) -> list[tuple[str, str]]:
+    pairs = [field.rpartition(":")[::2] for field in fields]
+    for field, pair in zip(fields, pairs, strict=True):
+        if not all(pair):
+            raise ArglinkError(
+                f"{place}: expected a label and an id, as in Theme:T1, not {field!r}."
+            )
+    return pairs
+
+
+def _unnumbered(role: str, notes: Notes) -> str:
+    match = _NUMBERED.fullmatch(role)
+    if not match or match[1].rstrip("-_").casefold() in _NUMBER_ROLES:
+        return role
+    notes["numbered roles, such as Theme2, read without the number"] += 1
+    return match[1]

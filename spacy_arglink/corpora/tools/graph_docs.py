@@ -1,0 +1,85 @@
+"""From annotation graphs to Docs with events."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ...annotations import Argument, Event
+from ...annotations.groups import set_candidates
+from ...annotations.nesting import inner_first
+from ...errors import ArglinkError
+from ...io.jsonl_reader import set_source
+from ..characters import Range, tokenize
+from ..discourse.relations import cover
+from ..notes import Notes
+from .graphs import Graph
+from .locating import locate
+
+
+def to_docs(graphs: Sequence[Graph], nlp: Language, notes: Notes) -> Iterator[Doc]:
+    """Where events can be arguments, every trigger is a candidate, used as one or not."""
+    nested = any(
+        target in graph.frames
+        for graph in graphs
+        for frame in graph.frames.values()
+        for _, target in frame.arguments
+    )
+    for graph, located in zip(graphs, locate(graphs, notes), strict=True):
+        if not graph.mentions:
+            notes.add("documents without any annotation, kept as having no events", graph.place)
+        cuts = {edge for parts in located.values() for part in parts for edge in part}
+        doc = tokenize(graph.text, cuts, nlp, notes, graph.place)
+        spans = {name: [_span(doc, part) for part in parts] for name, parts in located.items()}
+        doc._.events = events = _events(graph, spans, notes)
+        # The words of a dropped trigger must not train as no trigger.
+        doc._.triggers_partial = len(events) < len(graph.frames)
+        triggers = set() if nested else {frame.trigger for frame in graph.frames.values()}
+        candidates = [cover(parts) for name, parts in spans.items() if name not in triggers]
+        candidates += [argument.span for event in events for argument in event.arguments]
+        set_candidates(doc, candidates)
+        yield set_source(doc, graph.id, graph.meta)
+
+
+def _events(graph: Graph, spans: dict[str, list[Span]], notes: Notes) -> list[Event]:
+    frames = graph.frames
+    for frame in frames.values():
+        if frame.trigger not in graph.mentions:
+            raise ArglinkError(f"{frame.place}: there is no span {frame.trigger!r}.")
+        for _, target in frame.arguments:
+            if target not in graph.mentions and target not in frames:
+                raise ArglinkError(f"{frame.place}: there is no span or event {target!r}.")
+    inner = {name: [t for _, t in frame.arguments if t in frames] for name, frame in frames.items()}
+    built: dict[str, Event] = {}
+    for name in inner_first(inner, lambda name: frames[name].place):
+        frame = frames[name]
+        if (trigger := spans.get(frame.trigger)) is None:
+            notes.drop(
+                "events dropped with their trigger, which makes the document's triggers partial",
+                frame.place,
+            )
+            continue
+        if len(trigger) > 1:
+            notes.add("discontinuous triggers read as one span", frame.place)
+        arguments = []
+        for role, target in dict.fromkeys(frame.arguments):
+            if target in built:
+                event = built[target]
+                arguments.append(Argument(role=role, span=event.trigger, event=event))
+            elif parts := spans.get(target):
+                pieces = parts if len(parts) > 1 else None
+                arguments.append(Argument(role=role, span=cover(parts), parts=pieces))
+            else:
+                notes.drop("arguments dropped with their span", frame.place)
+        if repeated := len(frame.arguments) - len(set(frame.arguments)):
+            notes["repeated arguments read once"] += repeated
+        built[name] = Event(trigger=cover(trigger), type=frame.type, arguments=arguments)
+    return [built[name] for name in frames if name in built]
+
+
+def _span(doc: Doc, part: Range) -> Span:
+    span = doc.char_span(*part)
+    assert span is not None, "the tokens were cut to fit"
+    return span

@@ -1,1 +1,0 @@
-"""Discourse relations between pairs of spans."""

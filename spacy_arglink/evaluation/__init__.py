@@ -1,0 +1,1 @@
+"""Predicting for scores, matching with gold, intervals, mistakes and tables."""

@@ -1,0 +1,90 @@
+"""Scores for prediction files in the formats of the CoNLL-2016 and DISRPT shared tasks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..corpora.discourse.conll16 import Entry, read_entries
+from ..corpora.discourse.disrpt import KEY_COLUMNS, read_rows
+from ..corpora.discourse.label_sets import LABEL_SETS
+from ..errors import ArglinkError
+from ..io.files import read_text
+from ..pipe.metrics import label_scores, precision_recall_f
+
+
+def score_conll16(gold: Path, predictions: Path) -> dict[str, Any]:
+    """A prediction is right if it has a gold relation's exact tokens and one of its senses.
+
+    `explicit` and `non_explicit` hold the same figures for those relations alone.
+    """
+    wanted = list(read_entries(gold))
+    found = list(read_entries(predictions)) if read_text(predictions).strip() else []
+    for entry in found:
+        if len(entry.senses) > 1:
+            raise entry.node["Sense"].error(f"expected one sense, found {len(entry.senses)}.")
+    if found and not {entry.document for entry in found} & {entry.document for entry in wanted}:
+        raise ArglinkError(f"{predictions}: none of its documents is in {gold}.")
+    # The Chinese senses have one level, and all of them are scored.
+    english = any("." in sense for entry in wanted for sense in entry.senses)
+    valid = LABEL_SETS["conll16"].labels if english else None
+    scores = _score_entries(wanted, found, valid)
+    if unscored := scores["unscored"]:
+        scores["notes"] = {"gold relations not scored: their sense is not among the 15": unscored}
+    for name, explicit in (("explicit", True), ("non_explicit", False)):
+        scores[name] = _score_entries(
+            [entry for entry in wanted if (entry.kind == "Explicit") == explicit],
+            [entry for entry in found if (entry.kind == "Explicit") == explicit],
+            valid,
+        )
+    return scores
+
+
+def score_disrpt(gold: Path, predictions: Path) -> dict[str, Any]:
+    """The `label` column, row by row. Every row has one, so all three figures are the accuracy."""
+    wanted, found = (list(read_rows(path, (*KEY_COLUMNS, "label"))) for path in (gold, predictions))
+    if not wanted:
+        raise ArglinkError(f"{gold}: there are no relations in this file.")
+    if len(found) != len(wanted):
+        raise ArglinkError(f"{predictions}: {len(found)} relations, but {len(wanted)} in {gold}.")
+    for theirs, ours in zip(wanted, found, strict=True):
+        if any(theirs.cells[key] != ours.cells[key] for key in KEY_COLUMNS):
+            raise ArglinkError(
+                f"{ours.place}: the document or the units differ from those of {theirs.place}. "
+                "Keep the rows in the gold's order."
+            )
+        if theirs.cells["label"] in ("", "_"):
+            raise ArglinkError(f"{theirs.place}: the gold has no label.")
+    scores = label_scores(
+        [[row.cells["label"]] for row in wanted], [row.cells["label"] or None for row in found]
+    )
+    return dict.fromkeys(("precision", "recall", "f1"), scores["accuracy"]) | scores
+
+
+def _score_entries(
+    gold: Sequence[Entry], predictions: Sequence[Entry], valid: Sequence[str] | None
+) -> dict[str, Any]:
+    unclaimed: dict[tuple[Any, ...], list[str]] = {}
+    for entry in predictions:
+        unclaimed.setdefault((entry.document, entry.tokens), []).append(entry.senses[0])
+    # Two relations may join the same arguments, so the right senses are handed out first.
+    guesses: dict[int, str] = {}
+    for only_right in (True, False):
+        for i, entry in sorted(enumerate(gold), key=lambda item: len(item[1].senses)):
+            senses = unclaimed.get((entry.document, entry.tokens), [])
+            fitting = [sense for sense in senses if sense in entry.senses or not only_right]
+            if fitting and i not in guesses:
+                guesses[i] = fitting[0]
+                senses.remove(fitting[0])
+    scored = [i for i, entry in enumerate(gold) if valid is None or entry.senses[0] in valid]
+    right = sum(guesses.get(i) in gold[i].senses for i in scored)
+    predicted = sum(i in guesses for i in scored) + sum(map(len, unclaimed.values()))
+    precision, recall, f1 = precision_recall_f(right, predicted, len(scored))
+    return {
+        "precision": precision,
+        "recall": recall,
+        "f1": f1,
+        **label_scores([gold[i].senses for i in scored], [guesses.get(i) for i in scored]),
+        "unscored": len(gold) - len(scored),
+    }

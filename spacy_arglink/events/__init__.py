@@ -1,1 +1,0 @@
-"""Events: the ontology, the trigger finder and the argument linker."""

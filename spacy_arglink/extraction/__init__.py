@@ -1,1 +1,0 @@
-"""How `arglink extract` gets through many documents: batches, workers and resuming."""

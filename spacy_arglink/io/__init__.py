@@ -1,0 +1,1 @@
+"""Files, format versions, and our own JSON, DocBin, rows and tables."""

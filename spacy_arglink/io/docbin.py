@@ -1,0 +1,74 @@
+"""spaCy's DocBin files, with the user data that holds our annotations."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+from spacy.language import BaseDefaults
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab, create_vocab
+
+from ..errors import ArglinkError
+from .files import MAX_FILE_BYTES, read_bytes, replacing
+from .jsonl import source_of
+
+MAX_UNPACKED_BYTES = 4 * MAX_FILE_BYTES
+
+
+def docs_to_bytes(docs: Iterable[Doc]) -> bytes:
+    return DocBin(docs=docs, store_user_data=True).to_bytes()
+
+
+def unpack(data: bytes, vocab: Vocab) -> Doc:
+    """The one Doc that `docs_to_bytes` was given. Unlike `docs_from_bytes`, this checks nothing."""
+    (doc,) = DocBin(store_user_data=True).from_bytes(data).get_docs(vocab)
+    return doc
+
+
+def plain_vocab() -> Vocab:
+    """For Docs that only pass through, where no pipeline is at hand."""
+    return create_vocab("xx", BaseDefaults)
+
+
+def write_docs(docs: Iterable[Doc], path: Path) -> None:
+    with replacing(path) as scratch:
+        scratch.write_bytes(docs_to_bytes(docs))
+
+
+def docs_from_bytes(data: bytes, source: str, vocab: Vocab) -> list[Doc]:
+    try:
+        _check_size(data, source)
+        docs = list(DocBin(store_user_data=True).from_bytes(data).get_docs(vocab))
+    except ArglinkError:
+        raise
+    except Exception:  # spaCy passes on whatever zlib, msgpack and numpy raise
+        raise ArglinkError(f"{source}: this is not a DocBin, or it is damaged.") from None
+    for number, doc in enumerate(docs, 1):
+        try:
+            _ = doc._.events, doc._.discourse_relations, source_of(doc).get("id")
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
+            raise ArglinkError(
+                f"{source}, document {number}: its annotations cannot be read. {error}"
+            ) from None
+    return docs
+
+
+def read_docs(path: Path, vocab: Vocab) -> list[Doc]:
+    """The documents of a `.spacy` file, or of all those in a folder."""
+    files = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
+    if not files:
+        raise ArglinkError(f"{path}: this folder has no .spacy files.")
+    return [doc for file in files for doc in docs_from_bytes(read_bytes(file), str(file), vocab)]
+
+
+def _check_size(data: bytes, source: str) -> None:
+    unpacker, size, step = zlib.decompressobj(), 0, 1 << 16
+    for start in range(0, len(data), step):
+        size += len(unpacker.decompress(data[start : start + step]))
+        if size > MAX_UNPACKED_BYTES:
+            raise ArglinkError(
+                f"{source}: it unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes. "
+                "Split it into several files."
+            )

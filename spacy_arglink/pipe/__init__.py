@@ -1,0 +1,1 @@
+"""What the components share: their base classes, layers, metrics and the weights file."""

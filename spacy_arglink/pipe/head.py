@@ -1,0 +1,190 @@
+"""The base of the three components: prepare items, run the network, then score or decode."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any, ClassVar
+
+import torch
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
+from thinc.api import Model, Optimizer
+
+from ..annotations.extensions import foreign_extensions, install_extensions
+from ..backend.shim import LOADING, apply_gradients, set_dropout
+from ..encoder.model import get_encoder, is_private, make_trainable
+from ..errors import ArglinkError
+from ..text.sentences import ensure_sentences
+from ..text.words import Words, describe
+from .model import HeadInput, build_network, get_network, input_width
+from .weights import shipped_weights
+
+Scorer = Callable[..., dict[str, Any]]
+
+#: The key in `Head.cfg` of what `training.calibration` fits.
+CALIBRATION = "calibration"
+
+
+class Head(TrainablePipe):
+    """`cfg` holds only what was learnt, since loading overwrites it. Settings are attributes."""
+
+    #: The factory's name, and the name of this head in the shipped weights.
+    factory: ClassVar[str]
+
+    def __init__(self, vocab: Vocab, model: Model, name: str, *, scorer: Scorer | None) -> None:
+        if taken := foreign_extensions():
+            raise ArglinkError(
+                f"Other code has registered doc._.{taken[0]}, where {name!r} writes its results. "
+                "Give that extension another name."
+            )
+        install_extensions()
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.scorer = scorer
+        self.cfg: dict[str, Any] = {}
+
+    def prepare(self, words: Words, offset: int) -> list[Any]:
+        """The network's items for a Doc whose first word is row `offset` of the vectors."""
+        raise NotImplementedError
+
+    def prepare_gold(self, words: Words, offset: int, reference: Doc) -> list[tuple[Any, Any]]:
+        """Items to train on, each with its target. There are none without gold."""
+        raise NotImplementedError
+
+    def decode(self, words: Words, items: list[Any], results: list[Any]) -> Any:
+        raise NotImplementedError
+
+    def annotate(self, doc: Doc, prediction: Any) -> None:
+        raise NotImplementedError
+
+    def loss(self, results: list[Any], targets: list[Any]) -> torch.Tensor:
+        raise NotImplementedError
+
+    @staticmethod
+    def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:
+        """The network's parameters that have a row for each label, with those labels."""
+        raise NotImplementedError
+
+    @property
+    def learnt(self) -> dict[str, Any]:
+        """The labels and tables that belong to the weights; empty if there are none yet."""
+        with LOADING:
+            if get_network(self.model) is None and is_private(self.model.get_ref("tok2vec")):
+                shipped_weights().load_head(self, self.factory)
+        return self.cfg
+
+    def predict(self, docs: Iterable[Doc]) -> list[Any]:
+        self._require_weights()
+        words = [Words(doc) for doc in docs]
+        prepared = self._prepare_all(words, lambda i, offset: self.prepare(words[i], offset))
+        items = [item for group in prepared for item in group]
+        results = iter(self.model.predict(_head_input(words, prepared, items)))
+        return [
+            self.decode(doc_words, group, list(islice(results, len(group))))
+            for doc_words, group in zip(words, prepared, strict=True)
+        ]
+
+    def set_annotations(self, docs: Iterable[Doc], predictions: list[Any]) -> None:
+        for doc, prediction in zip(docs, predictions, strict=True):
+            ensure_sentences(doc)
+            self.annotate(doc, prediction)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        self._require_weights()
+        batch = list(examples)
+        validate_examples(batch, f"{type(self).__name__}.update")
+        for example in batch:
+            if example.predicted.text != example.reference.text:
+                raise ArglinkError(f"The gold for {describe(example.predicted)} has another text.")
+        words = [Words(example.predicted) for example in batch]
+        prepared = self._prepare_all(
+            words, lambda i, offset: self.prepare_gold(words[i], offset, batch[i].reference)
+        )
+        items = [item for group in prepared for item, _ in group]
+        targets = [target for group in prepared for _, target in group]
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        if is_private(tok2vec := self.model.get_ref("tok2vec")):
+            if not items:  # nobody waits for this encoder's gradient
+                return losses
+            make_trainable(tok2vec)
+        set_dropout(self.model, drop)
+        if items:  # it was fitted to the weights as they were
+            self.cfg.pop(CALIBRATION, None)
+        results, backprop = self.model.begin_update(_head_input(words, prepared, items))
+        loss = self.loss(results, targets) if items else None
+        backprop(loss)
+        if sgd:
+            self.finish_update(sgd)
+        losses[self.name] += 0.0 if loss is None else loss.item()
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        apply_gradients(self.model, sgd)
+
+    def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
+        self._complete()
+        return super().to_bytes(exclude=exclude)
+
+    def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
+        self._complete()
+        super().to_disk(path, exclude=exclude)
+
+    def build(self, learnt: dict[str, Any], from_shipped: bool, **spec: Any) -> None:
+        """Start from random or from the shipped weights, at the width of the embedding layer."""
+        width = input_width(self.model, [Doc(self.vocab, words=["A", "sample"])])
+        build_network(self.model, n_in=width, **spec)
+        self.cfg = learnt
+        if from_shipped:
+            shipped_weights().start_head(self, self.factory)
+
+    def shipped_labels(self) -> dict[str, Any]:
+        return shipped_weights().components[self.factory]["learnt"]
+
+    def _complete(self) -> None:
+        """Load what is still lazy, so that a saved pipeline needs nothing else."""
+        if self.learnt and is_private(tok2vec := self.model.get_ref("tok2vec")):
+            get_encoder(tok2vec)
+
+    def _require_weights(self) -> None:
+        if not self.learnt:
+            raise ArglinkError(
+                f"{self.name!r} has no weights. Train it (nlp.initialize comes first), or use the "
+                "shipped ones: spacy_arglink.add_pipes(nlp), or add_pipe without a `model` setting."
+            )
+
+    @staticmethod
+    def _prepare_all(words: list[Words], prepare: Callable[[int, int], list[Any]]) -> list[list]:
+        prepared, offset = [], 0
+        for i, doc_words in enumerate(words):
+            prepared.append(prepare(i, offset))
+            offset += len(doc_words) if prepared[-1] else 0
+        return prepared
+
+
+def references(get_examples: Callable[[], Iterable[Example]]) -> Iterator[Doc]:
+    return (example.reference for example in get_examples())
+
+
+def check_threshold(value: float, setting: str) -> float:
+    if not 0 <= value <= 1:
+        raise ArglinkError(f"`{setting}` is a probability, from 0 to 1, not {value}.")
+    return value
+
+
+def _head_input(words: list[Words], prepared: list[list], items: list[Any]) -> HeadInput:
+    """Only Docs with items pass their vectors on."""
+    rows = [w.tokens if group else w.tokens[:0] for w, group in zip(words, prepared, strict=True)]
+    return HeadInput([w.doc for w in words], rows, items)

@@ -1,0 +1,97 @@
+"""`arglink_transformer`: spacy-transformers' component over our encoder and Doc key."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from spacy_transformers import Transformer
+from thinc.api import Model, Optimizer
+from thinc.types import Floats2d
+
+from ..backend.shim import apply_gradients, set_dropout, wrapped
+from ..encoder.handover import put_vectors
+from ..encoder.listener import Listener, SharedStep
+from ..encoder.model import get_encoder, make_trainable, precision_of, use_cache
+from ..errors import ArglinkError
+from ..text.sentences import ensure_sentences
+from .weights import shipped_weights
+
+
+class ArglinkTransformer(Transformer):
+    """Encodes each document once for all the heads that listen to it."""
+
+    model: Model
+    _step: SharedStep | None = None
+
+    def find_listeners(self, component: Any) -> None:
+        # Only ours: a host's listener with upstream "*" belongs to the host's transformer.
+        if isinstance(getattr(component, "model", None), Model):
+            for node in component.model.walk():
+                if isinstance(node, Listener) and node.upstream_name == self.name:
+                    self.add_listener(node, component.name)  # type: ignore[arg-type]
+
+    def predict(self, docs: Iterable[Doc]) -> list[Floats2d]:  # type: ignore[override]
+        if wrapped(self.model) is None:
+            raise ArglinkError(
+                f"{self.name!r} has no weights. Train it, or add the shipped one with "
+                "spacy_arglink.add_pipes(nlp)."
+            )
+        return self.model.predict(list(docs))
+
+    def set_annotations(  # type: ignore[override]
+        self, docs: Iterable[Doc], predictions: list[Floats2d]
+    ) -> None:
+        precision = precision_of(self.model)
+        for doc, vectors in zip(docs, predictions, strict=True):
+            ensure_sentences(doc)
+            put_vectors(doc, self.name, vectors, precision)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        cache: str | None = None,
+        from_shipped: bool = False,
+    ) -> None:
+        """Fetch the encoder. `cache` is a folder for the output of its frozen layers."""
+        super().initialize(get_examples, nlp=nlp)
+        if from_shipped:
+            shipped_weights().load_adapters(get_encoder(self.model), "arglink_transformer")
+        use_cache(self.model, cache)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        """Run the encoder and hand its output to the listeners. It has no loss of its own."""
+        examples = list(examples)
+        validate_examples(examples, "ArglinkTransformer.update")
+        if self._step is not None:
+            self._step.finish()
+        make_trainable(self.model)
+        set_dropout(self.model, drop)
+        listeners: list[Any] = self.listeners
+        self._step = SharedStep(self.model, [eg.predicted for eg in examples], len(listeners))
+        self._step.optimizer = sgd or None
+        for listener in listeners:
+            listener.step = self._step
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        return losses
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        step = self._step
+        if step is None or step.finished:
+            apply_gradients(self.model, sgd)
+            return
+        step.optimizer = sgd
+        # `nlp.update(sgd=...)` calls this before the heads have run: then the step waits for them.
+        if step.gradients is not None:
+            step.finish()

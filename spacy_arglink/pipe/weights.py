@@ -1,0 +1,140 @@
+"""The compact form of a trained pipeline: only what training changed, in half precision."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any, cast
+
+import torch
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save_file
+from spacy.language import Language
+
+from ..encoder.model import LAYER_NAME, get_encoder
+from ..encoder.network import Encoder
+from ..errors import ArglinkError
+from ..io.files import replacing
+from ..io.versions import EXPORTED_WEIGHTS
+from .model import build_network, get_network
+
+SHIPPED = Path(__file__).parent.parent / "pretrained"
+WEIGHTS_FILE = "weights.safetensors"
+
+
+def trained_module(component: Any) -> torch.nn.Module | None:
+    """The PyTorch module of one of our components."""
+    model: Any = getattr(component, "model", None)
+    kind = getattr(model, "name", "")
+    if kind == LAYER_NAME:
+        return get_encoder(model)
+    return get_network(model) if kind == "arglink_head" else None
+
+
+def save_weights(nlp: Language, path: Path) -> None:
+    tensors = {}
+    about: dict[str, Any] = {}
+    for name, component in nlp.pipeline:
+        if (module := trained_module(component)) is None:
+            continue
+        for key, weights in module.named_parameters():
+            if weights.requires_grad:
+                tensors[f"{name}/{key}"] = weights.detach().half().contiguous()
+        if isinstance(module, Encoder):
+            about[name] = {"fingerprint": module.fingerprint(), "mask_id": module.windower.mask_id}
+        else:
+            about[name] = {"learnt": cast(Any, component).cfg, "spec": module.spec}
+    _write(tensors, about, path)
+
+
+def _write(tensors: dict[str, torch.Tensor], about: dict[str, Any], path: Path) -> None:
+    with replacing(path) as scratch:
+        metadata = json.dumps({"version": EXPORTED_WEIGHTS.version, "components": about})
+        save_file(tensors, scratch, metadata={"spacy_arglink": metadata})
+        scratch.chmod(0o644)
+
+
+class Weights:
+    """A file that `save_weights` wrote."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        try:
+            with safe_open(path, "pt") as file:
+                metadata = json.loads((file.metadata() or {})["spacy_arglink"])
+        except (OSError, SafetensorError, KeyError) as error:
+            raise ArglinkError(f"{path}: cannot read the trained weights: {error}") from None
+        EXPORTED_WEIGHTS.check(metadata["version"], str(path))
+        self.components: dict[str, Any] = metadata["components"]
+
+    def copy_to(self, path: Path, nlp: Language) -> None:
+        """Write the same tensors, with the tables that the heads of `nlp` have now."""
+        about = {
+            name: {**part, "learnt": cast(Any, nlp.get_pipe(name)).cfg}
+            if "learnt" in part
+            else part
+            for name, part in self.components.items()
+        }
+        _write(load_file(self.path), about, path)
+
+    def load_encoder(self, encoder: Encoder, name: str) -> None:
+        """Add the trained updates to the public encoder."""
+        self.load_adapters(encoder, name)
+        encoder.merge()
+
+    def load_adapters(self, encoder: Encoder, name: str) -> None:
+        """Leave the updates apart, so that training can go on with them."""
+        if encoder.fingerprint() != self.components[name]["fingerprint"]:
+            raise ArglinkError(
+                f"The encoder {encoder.transformer.name_or_path!r} is not the one that "
+                f"{self.path} was trained on, or its `frozen_layers` differs."
+            )
+        if encoder.windower.mask_id != self.components[name]["mask_id"]:
+            raise ArglinkError(f"{self.path} was trained with another value of `sentence_masks`.")
+        encoder.unfreeze()
+        self._fill(encoder, name)
+
+    def load_head(self, head: Any, name: str) -> None:
+        self._fill(build_network(head.model, **self.components[name]["spec"]), name)
+        head.cfg = self.components[name]["learnt"]
+
+    @torch.no_grad()
+    def start_head(self, head: Any, name: str) -> None:
+        """Copy the weights to a head that may have other labels. New labels keep their own."""
+        stored, parameters = self._tensors(name), dict(get_network(head.model).named_parameters())
+        old_rows = head.label_rows(self.components[name]["learnt"])
+        new_rows = head.label_rows(head.cfg)
+        if stored.keys() != parameters.keys():
+            raise self._misfit(name)
+        for key, parameter in parameters.items():
+            by_label = key in new_rows
+            if stored[key].shape[by_label:] != parameter.shape[by_label:]:
+                raise self._misfit(name)
+            if not by_label:
+                parameter.copy_(stored[key])
+                continue
+            known = {label.casefold(): row for row, label in enumerate(old_rows[key])}
+            for row, label in enumerate(new_rows[key]):
+                if label.casefold() in known:
+                    parameter[row] = stored[key][known[label.casefold()]]
+
+    def _tensors(self, name: str) -> dict[str, torch.Tensor]:
+        with safe_open(self.path, "pt") as file:
+            keys = [key for key in list(file.keys()) if key.startswith(f"{name}/")]
+            return {key.removeprefix(f"{name}/"): file.get_tensor(key) for key in keys}
+
+    def _misfit(self, name: str) -> ArglinkError:
+        return ArglinkError(f"{self.path}: the weights of {name!r} do not fit its settings.")
+
+    @torch.no_grad()
+    def _fill(self, module: torch.nn.Module, name: str) -> None:
+        wanted = {key: p for key, p in module.named_parameters() if p.requires_grad}
+        stored = self._tensors(name)
+        if {k: t.shape for k, t in stored.items()} != {k: p.shape for k, p in wanted.items()}:
+            raise self._misfit(name)
+        for key, parameter in wanted.items():
+            parameter.copy_(stored[key])
+
+
+def shipped_weights() -> Weights:
+    return Weights(SHIPPED / WEIGHTS_FILE)

@@ -1,0 +1,1 @@
+"""What `project.yml` runs: the shipped weights' data, packaging and the papers' tables."""

@@ -1,0 +1,1 @@
+"""Running a pipeline on many documents: inputs, batches, workers, outputs and resuming."""

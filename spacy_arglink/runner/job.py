@@ -1,0 +1,82 @@
+"""All that decides what a run of `arglink extract` writes, to tell whether two are the same."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib.metadata import version
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from spacy import util
+
+from .. import pretrained
+from ..errors import ArglinkError
+from ..io.files import is_pipe, read_chunks, visible_files
+from ..io.jsonl_reader import path_id
+
+#: Python's caches, and results that are kept beside the model.
+_NO_PART_OF_A_MODEL = (".pyc", ".jsonl", ".csv", ".tsv", ".log")
+
+
+@dataclass(frozen=True)
+class Job:
+    release: str
+    model: str  # a digest of its files, so that it may move
+    options: dict[str, Any]
+    inputs: list[list[str]]  # each one's name and digest
+
+    @classmethod
+    def of(cls, sources: Iterable[Path], model: str | None, options: dict[str, Any]) -> Job:
+        inputs = [[path_id(path), "" if is_pipe(path) else _digest([path])] for path in sources]
+        return cls(version("spacy-arglink"), _digest(_model_files(model)), options, inputs)
+
+    def change_from(self, earlier: Job) -> str | None:
+        """The first difference, in words."""
+        if self.release != earlier.release:
+            return f"it was begun by spacy-arglink {earlier.release}, and this is {self.release}"
+        if self.model != earlier.model:
+            return "the model is another one, or its files have changed"
+        for option, value in self.options.items():
+            if value != (was := earlier.options.get(option)):
+                return f"{option} was {_setting(was)}, and now is {_setting(value)}"
+        for now, then in zip_longest(self.inputs, earlier.inputs):
+            if now is None:
+                return f"{then[0]} is no longer an input"
+            if then is None:
+                return f"{now[0]} is a new input"
+            if now[0] != then[0]:
+                return f"the inputs have {now[0]} where they had {then[0]}"
+            if now != then:
+                return f"{now[0]} has changed"
+        return None
+
+
+def _setting(value: Any) -> str:
+    return "not given" if value is None or value is False else "given" if value is True else value
+
+
+def _model_files(model: str | None) -> list[Path]:
+    if model is None or model == "spacy_arglink":
+        folder = Path(pretrained.__file__).parent
+    elif not Path(model).exists() and util.is_package(model):
+        folder = util.get_package_path(model.replace("-", "_"))
+    else:
+        folder = Path(model)
+    # An export's folder may hold logs and results too.
+    if (folder / "weights.safetensors").is_file():
+        return [folder / "config.cfg", folder / "weights.safetensors"]
+    return [file for file in visible_files(folder) if file.suffix not in _NO_PART_OF_A_MODEL]
+
+
+def _digest(paths: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    try:
+        for path in paths:
+            for chunk in read_chunks(path):
+                digest.update(chunk)
+    except ArglinkError:  # it is reported when the file is used
+        return "unreadable"
+    return digest.hexdigest()[:32]

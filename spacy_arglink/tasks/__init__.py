@@ -1,0 +1,1 @@
+"""A folder for each head. Tasks meet only through the Doc."""

@@ -1,0 +1,1 @@
+"""Linking events' arguments (Chen et al., 2020)."""

@@ -1,0 +1,1 @@
+"""Discourse relations between pairs of spans (Liu et al., 2020)."""

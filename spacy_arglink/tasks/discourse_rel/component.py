@@ -1,0 +1,193 @@
+"""`discourse_rel`: says how two spans relate, by default each two adjacent sentences."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model
+from torch import Tensor
+
+from ...annotations import KINDS, KINDS_WITH_SENSE, DiscourseRelation
+from ...annotations.groups import read_group
+from ...annotations.senses import LEVELS, agreeing, best_sense, leaves
+from ...encoder.model import use_cache
+from ...errors import ArglinkError
+from ...pipe.head import CALIBRATION, Head, Scorer, references
+from ...pipe.pair_model import encodes_pairs
+from ...text.words import Words, describe
+from .loss import RelationTarget, flat_loss, hierarchical_loss, sense_weight
+from .network import Pair, RelationScores
+
+
+class DiscourseRel(Head):
+    factory = "discourse_rel"
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        arg1_key: str,
+        arg2_key: str,
+        flat_senses: bool,
+        scorer: Scorer | None,
+    ) -> None:
+        super().__init__(vocab, model, name, scorer=scorer)
+        self.arg1_key = arg1_key
+        self.arg2_key = arg2_key
+        self.flat_senses = flat_senses
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The senses, at their finest level."""
+        return tuple(self.learnt.get("senses", ()))
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return tuple(self.learnt.get("kinds", ()))
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        senses: list[str] | None = None,
+        cache: str | None = None,
+        from_shipped: bool = False,
+    ) -> None:
+        """The labels come from the data. Giving `senses` also turns on every kind.
+
+        `cache` is a folder for the output of a pair encoder without segment embeddings.
+        """
+        if encodes_pairs(self.model):
+            use_cache(self.model.get_ref("tok2vec"), cache)
+        elif cache:
+            raise ArglinkError(f"{self.name!r} has no pair encoder: give the transformer `cache`.")
+        kinds = list(KINDS)
+        if not senses:
+            gold = [r for doc in references(get_examples) for r in doc._.discourse_relations or ()]
+            senses = [sense for relation in gold for sense in relation.accepted_senses]
+            seen = {relation.kind for relation in gold}
+            if from_shipped:
+                senses += self.shipped_labels()["senses"]
+                seen.update(self.shipped_labels()["kinds"])
+            kinds = [kind for kind in KINDS if kind in seen]
+        if not senses:
+            raise ArglinkError(
+                "There are no senses to learn: no example has one in "
+                "reference._.discourse_relations, and no `senses` are set. To use the shipped "
+                "weights, do not call nlp.initialize()."
+            )
+        labels = sorted(set(senses)) if self.flat_senses else leaves(senses)
+        learnt = {"kinds": kinds, "senses": labels}
+        self.build(learnt, from_shipped, n_kinds=len(kinds), n_senses=len(labels))
+
+    @staticmethod
+    def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:
+        rows = [*(f"kind {kind}" for kind in learnt["kinds"]), *learnt["senses"]]
+        return {"classify.1.3.weight": rows, "classify.1.3.bias": rows}
+
+    def prepare(self, words: Words, offset: int) -> list[Pair]:
+        return [_shift(pair, offset) for pair in self._pairs(words)]
+
+    def decode(
+        self, words: Words, items: list[Pair], results: list[RelationScores]
+    ) -> list[DiscourseRelation]:
+        relations, scales = [], self.learnt.get(CALIBRATION, {})
+        for (arg1, arg2), scores in zip(self._pairs(words), results, strict=True):
+            kinds = _distribution(self.kinds, scores.kinds)
+            kind = max(kinds, key=kinds.__getitem__)
+            scale = scales.get(kind, scales.get("senses", 1.0))
+            senses = _distribution(self.labels, scores.senses * scale)
+            best = max(senses, key=senses.__getitem__) if self.flat_senses else best_sense(senses)
+            sense = best if kind in KINDS_WITH_SENSE else None
+            relations.append(
+                DiscourseRelation(
+                    arg1=words.span(arg1),
+                    arg2=words.span(arg2),
+                    kind=kind,
+                    kind_score=kinds[kind],
+                    sense=sense,
+                    score=None if sense is None else senses[sense],
+                    sense_distribution=senses,
+                )
+            )
+        return relations
+
+    def annotate(self, doc: Doc, prediction: list[DiscourseRelation]) -> None:
+        doc._.discourse_relations = prediction
+
+    def prepare_gold(
+        self, words: Words, offset: int, reference: Doc
+    ) -> list[tuple[Pair, RelationTarget]]:
+        """The gold pairs, and the adjacent sentences that gold relations join.
+
+        Gold arguments leave the connective out, and raw text has whole sentences with it.
+        """
+        sentences = words.sentences()
+        gold: dict[Pair, list[DiscourseRelation]] = {}
+        for relation in reference._.discourse_relations or ():
+            pair = words.extent(relation.arg1), words.extent(relation.arg2)
+            left, right = words.sentence[pair[0][1] - 1], words.sentence[pair[1][0]]
+            whole = [(sentences[left], sentences[right])] if right == left + 1 else []
+            for key in dict.fromkeys([pair, *whole]):
+                gold.setdefault(key, []).append(relation)
+        return [
+            (_shift(pair, offset), self._target(relations, reference))
+            for pair, relations in gold.items()
+        ]
+
+    def loss(self, results: list[RelationScores], targets: list[RelationTarget]) -> Tensor:
+        kinds = torch.stack([scores.kinds for scores in results])
+        senses = torch.stack([scores.senses for scores in results])
+        return (flat_loss if self.flat_senses else hierarchical_loss)(kinds, senses, targets)
+
+    def _target(self, relations: list[DiscourseRelation], reference: Doc) -> RelationTarget:
+        kinds = [relation.kind for relation in relations]
+        senses = [sense for relation in relations for sense in relation.accepted_senses]
+        unknown = [kind for kind in kinds if kind not in self.kinds]
+        unknown += [sense for sense in senses if not any(self._right([sense])[-1])]
+        if unknown:
+            raise ArglinkError(
+                f"The gold of {describe(reference)} has the label {unknown[0]!r}, which "
+                f"{self.name!r} was not initialized with."
+            )
+        return RelationTarget(
+            [kind in kinds for kind in self.kinds],
+            self._right(senses or self.labels),
+            sense_weight(relations),
+        )
+
+    def _right(self, senses: Sequence[str]) -> list[list[bool]]:
+        """For each level, which labels are right for gold with these senses."""
+        labels = self.labels
+        if self.flat_senses:
+            return [[label in senses for label in labels]]
+        return [agreeing(labels, senses, level) for level in LEVELS]
+
+    def _pairs(self, words: Words) -> list[Pair]:
+        groups, keys = words.doc.spans, (self.arg1_key, self.arg2_key)
+        if not any(key in groups for key in keys):
+            return list(pairwise(words.sentences()))
+        first, second = (read_group(words.doc, key) for key in keys)
+        if len(first) != len(second):
+            raise ArglinkError(
+                f"doc.spans[{keys[0]!r}] and doc.spans[{keys[1]!r}] must be parallel, but in "
+                f"{describe(words.doc)} they hold {len(first)} and {len(second)} spans."
+            )
+        return [(words.extent(a), words.extent(b)) for a, b in zip(first, second, strict=True)]
+
+
+def _shift(pair: Pair, by: int) -> Pair:
+    (a, b), (c, d) = pair
+    return (a + by, b + by), (c + by, d + by)
+
+
+def _distribution(labels: tuple[str, ...], logits: Tensor) -> dict[str, float]:
+    return dict(zip(labels, logits.double().softmax(-1).tolist(), strict=True))

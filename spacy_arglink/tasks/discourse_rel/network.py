@@ -1,0 +1,106 @@
+"""The model of Liu et al. (2020) over vectors from one pass of a shared encoder."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+
+from ...pipe.network import Network, feed_forward, in_batches, pad_rows, projection
+from ...text.words import Extent
+from .layers import Aggregation, BilateralMatching, GatedFusion
+
+Pair = tuple[Extent, Extent]  # in rows of the vectors
+
+_BATCH_WORDS = 768
+
+
+@dataclass(frozen=True)
+class RelationScores:
+    kinds: Tensor  # (kinds,) logits
+    senses: Tensor  # (senses,) logits
+
+
+class RelationNetwork(Network):
+    def __init__(
+        self,
+        n_in: int,
+        n_kinds: int,
+        n_senses: int,
+        width: int,
+        perspectives: int,
+        heads: int,
+        filters: int,
+        ngrams: int,
+        max_words: int,
+    ) -> None:
+        super().__init__()
+        self.spec = {
+            "n_in": n_in,
+            "n_kinds": n_kinds,
+            "n_senses": n_senses,
+            "width": width,
+            "perspectives": perspectives,
+            "heads": heads,
+            "filters": filters,
+            "ngrams": ngrams,
+            "max_words": max_words,
+        }
+        self.max_words, self.sizes = max_words, [n_kinds, n_senses]
+        fused = width + 5 * perspectives
+        self.project = projection(n_in, width)
+        self.segments = nn.Parameter(torch.randn(2, width) * 0.3)
+        self.matching = BilateralMatching(width, perspectives)
+        self.fusion = GatedFusion(fused, width, heads)
+        self.aggregation = Aggregation(fused, filters, ngrams)
+        # The paper's arguments begin with a special token that sums them up. Ours have none,
+        # so the classifier also gets each one's mean and its first word.
+        self.summarize = projection(n_in, width)
+        self.lead_in = projection(n_in, 2 * width)
+        features = 2 * (filters * ngrams + 2 * width) + 2 * width
+        self.classify = nn.Sequential(
+            nn.Dropout(0.0), feed_forward(features, 2 * width, n_kinds + n_senses)
+        )
+
+    def forward(self, vectors: Tensor, pairs: Sequence[Pair]) -> list[RelationScores]:
+        run = partial(self._relate, vectors, self.project(vectors), self.summarize(vectors))
+        lengths = [min(max(end - start for start, end in pair), self.max_words) for pair in pairs]
+        return in_batches(run, pairs, lengths, _BATCH_WORDS, vectors.device)
+
+    def _relate(
+        self, vectors: Tensor, words: Tensor, summaries: Tensor, pairs: list[Pair]
+    ) -> list[RelationScores]:
+        states, masks, features = [], [], []
+        for side, segment in enumerate(self.segments):
+            extents = [pair[side] for pair in pairs]
+            rows, mask = pad_rows([self._rows(*extent) for extent in extents], words.device)
+            states.append(words[rows] + segment)
+            masks.append(mask)
+            if any(end - start > self.max_words for start, end in extents):
+                mean = torch.stack([summaries[start:end].mean(0) for start, end in extents])
+            else:
+                mean = (summaries[rows] * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+            features += [mean, summaries[rows[:, 0]]]
+        matches = self.matching(states[0], masks[0], states[1], masks[1])
+        for own, match, mask in zip(states, matches, masks, strict=True):
+            fused = self.fusion(torch.cat([own, match], dim=-1), mask)
+            features.append(self.aggregation(fused, mask))
+        features.append(self.lead_in(vectors[[_lead_in(pair) for pair in pairs]]))
+        logits = self.classify(torch.cat(features, dim=-1))
+        return [RelationScores(*row.split(self.sizes)) for row in logits]
+
+    def _rows(self, start: int, end: int) -> list[int]:
+        """Matching is quadratic, so a long argument takes part with its two ends."""
+        if end - start <= self.max_words:
+            return list(range(start, end))
+        half = self.max_words // 2
+        return [*range(start, start + self.max_words - half), *range(end - half, end)]
+
+
+def _lead_in(pair: Pair) -> int:
+    """The word before the later argument: its connective, or the one with a sentence's mask."""
+    earlier, later = sorted(start for start, _ in pair)
+    return max(later - 1, earlier)

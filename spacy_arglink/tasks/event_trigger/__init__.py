@@ -1,0 +1,1 @@
+"""Finding and typing the words that report events."""

@@ -1,0 +1,193 @@
+"""`event_trigger`: finds the words that report events, and types them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+from spacy.vocab import Vocab
+from thinc.api import Model
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+
+from ...annotations import Event
+from ...annotations.groups import UNTYPED_TRIGGERS, read_group
+from ...annotations.nesting import merged
+from ...annotations.provenance import predicted_scores, record_predicted
+from ...pipe.event_head import EventHead
+from ...pipe.head import Scorer, check_threshold, references
+from ...pipe.model import get_network, head_model
+from ...pipe.ontology import Multiplicities, Ontology, load_ontology
+from ...text.words import Extent, Words, describe
+from .network import Passage, TriggerNetwork, TriggerScores
+from .partial import UnmarkedWeights
+
+
+@dataclass(frozen=True)
+class TriggerTarget:
+    marked: Tensor  # (words, max_width), 1 for a trigger
+    weights: Tensor  # (words, max_width)
+    types: list[tuple[Extent, int]]
+
+
+@dataclass(frozen=True)
+class Triggers:
+    scored: list[tuple[Span, float | None]]  # a given trigger has no score
+    searched: bool  # false if the whole group was given
+
+
+def create_trigger_model(tok2vec: Model, width: int = 256, max_width: int = 3) -> Model:
+    """`spacy_arglink.TriggerFinder.v1`."""
+    return head_model(tok2vec, TriggerNetwork, width=width, max_width=max_width)
+
+
+class EventTrigger(EventHead):
+    factory = "event_trigger"
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        triggers_key: str,
+        threshold: float,
+        scorer: Scorer | None,
+    ) -> None:
+        super().__init__(vocab, model, name, scorer=scorer)
+        self.triggers_key = triggers_key
+        self.threshold = check_threshold(threshold, "threshold")
+        self._unmarked = UnmarkedWeights()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return tuple(self.learnt.get("ontology", ()))
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        ontology: str | Multiplicities | None = None,
+        from_shipped: bool = False,
+    ) -> None:
+        """`ontology` is a file or a mapping; by default it comes from the data."""
+        docs = list(references(get_examples))
+        base = self.shipped_labels()["ontology"] if from_shipped else None
+        types = load_ontology(ontology, docs, base)
+        self.build({"ontology": types.multiplicities}, from_shipped, ancestry=types.ancestry())
+        self._unmarked = UnmarkedWeights.of_corpus(docs, get_network(self.model).max_width)
+
+    @staticmethod
+    def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:
+        return {"types.nodes": Ontology(learnt["ontology"]).nodes()}
+
+    def prepare(self, words: Words, offset: int) -> list[Passage]:
+        given, search = self._given(words.doc)
+        needed = search or not all(span.label_ for span in given)
+        return [Passage(offset, words.sentence.tolist())] if needed and len(words) else []
+
+    def decode(self, words: Words, items: list[Passage], results: list[TriggerScores]) -> Triggers:
+        given, search = self._given(words.doc)
+        extents = [words.extent(span) for span in given]
+        untyped = [extent for extent, span in zip(extents, given, strict=True) if not span.label_]
+        found: dict[Extent, float] = {}
+        if search and results:
+            taken = {word for extent in extents for word in range(*extent)}
+            found = dict(_best_apart(results[0].spans, self.threshold, taken))
+        types: dict[Extent, str] = {}
+        if untyped := [*untyped, *found]:
+            with torch.no_grad():
+                best, labels = results[0].types(untyped).argmax(-1).tolist(), self.labels
+            types = {extent: labels[i] for extent, i in zip(untyped, best, strict=True)}
+        scored: list[tuple[Span, float | None]] = []
+        for extent, span in zip(extents, given, strict=True):
+            if span.label_:
+                self.ontology.type_id(span.label_, f"in {describe(words.doc)}")
+            trigger = words.span(extent, span.label_ or types[extent])
+            trigger.id, trigger.kb_id = span.id, span.kb_id
+            scored.append((trigger, None))
+        scored += [(words.span(extent, types[extent]), s) for extent, s in found.items()]
+        if search:  # a group that was given whole keeps its order
+            scored.sort(key=lambda entry: entry[0].start)
+        return Triggers(scored, search)
+
+    def annotate(self, doc: Doc, prediction: Triggers) -> None:
+        key, scored = self.triggers_key, prediction.scored
+        attrs = doc.spans[key].attrs if key in doc.spans else {}
+        doc.spans[key] = [span for span, _ in scored]
+        doc.spans[key].attrs.update(attrs)
+        predicted = [(span, score) for span, score in scored if score is not None]
+        record_predicted(doc, key, predicted if prediction.searched else None)
+        if prediction.searched:  # the Doc may have been partial gold before
+            doc._.triggers_partial = False
+        doc._.events = [Event(trigger=span, type=span.label_, score=s) for span, s in scored]
+
+    def prepare_gold(
+        self, words: Words, offset: int, reference: Doc
+    ) -> list[tuple[Passage, TriggerTarget]]:
+        events = reference._.events
+        if (events is None and UNTYPED_TRIGGERS not in reference.spans) or not len(words):
+            return []
+        max_width = get_network(self.model).max_width
+        marked, weights = torch.zeros(len(words), max_width), torch.ones(len(words), max_width)
+        if reference._.triggers_partial:
+            weights = torch.tensor(self._unmarked.weigh(words, reference, max_width))
+        ontology, place = self.ontology, f"in the gold of {describe(reference)}"
+        types = [
+            (words.extent(event.trigger), ontology.type_id(event.type, place))
+            for event in merged(events or ())
+        ]
+        untyped = [words.extent(span) for span in read_group(reference, UNTYPED_TRIGGERS)]
+        for start, end in [*(extent for extent, _ in types), *untyped]:
+            for extra in range(max_width):  # a span that overlaps a trigger is surely not one
+                weights[max(start - extra, 0) : end, extra] = 1
+            if end - start <= max_width:
+                marked[start, end - start - 1] = 1
+        return [(Passage(offset, words.sentence.tolist()), TriggerTarget(marked, weights, types))]
+
+    def loss(self, results: list[TriggerScores], targets: list[TriggerTarget]) -> Tensor:
+        logits = torch.cat([scores.spans for scores in results])
+        marked = torch.cat([target.marked for target in targets]).to(logits.device)
+        weights = torch.cat([target.weights for target in targets]).to(logits.device)
+        possible = logits.isfinite()
+        total = binary_cross_entropy_with_logits(
+            logits.where(possible, 0), marked, weights * possible, reduction="sum"
+        )
+        labels = [label for target in targets for _, label in target.types]
+        if labels:
+            types = [
+                scores.types([extent for extent, _ in target.types])
+                for scores, target in zip(results, targets, strict=True)
+                if target.types
+            ]
+            gold = torch.tensor(labels, device=logits.device)
+            total = total + cross_entropy(
+                torch.cat(types), gold, label_smoothing=0.05, reduction="sum"
+            )
+        return total / marked.sum().clamp(min=max(len(labels), 1))
+
+    def _given(self, doc: Doc) -> tuple[list[Span], bool]:
+        """The user's triggers, without those of an earlier run, and whether to look for more."""
+        if self.triggers_key not in doc.spans:
+            return [], True
+        spans, scores = read_group(doc, self.triggers_key), predicted_scores(doc, self.triggers_key)
+        if scores is None:
+            return spans, False
+        return [span for span, score in zip(spans, scores, strict=True) if score is None], True
+
+
+def _best_apart(logits: Tensor, threshold: float, taken: set[int]) -> list[tuple[Extent, float]]:
+    """The spans that reach the threshold, off the taken words. Of two that overlap, the better."""
+    scores = logits.sigmoid()
+    passing = ((scores >= threshold) & logits.isfinite()).nonzero().tolist()
+    ranked = sorted((-scores[start, extra].item(), start, extra) for start, extra in passing)
+    found = []
+    for negated, start, extra in ranked:
+        if taken.isdisjoint(covered := range(start, start + extra + 1)):
+            taken.update(covered)
+            found.append(((start, covered.stop), -negated))
+    return found

@@ -1,0 +1,71 @@
+"""The network that scores short spans as triggers and types them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import pad
+
+from ...pipe.network import Network, feed_forward, projection
+from ...pipe.type_embedding import TypeEmbedding
+from ...text.words import Extent
+
+
+@dataclass(frozen=True)
+class Passage:
+    start: int  # the row of its first word
+    sentence: Sequence[int]  # each word's sentence, counted from 0
+
+
+@dataclass(frozen=True)
+class TriggerScores:
+    spans: Tensor  # (words, max_width) logits by first word and width; -inf past the sentence
+    #: From (spans,) extents to (spans, types) logits. Few words are triggers, so it runs on demand.
+    types: Callable[[Sequence[Extent]], Tensor]
+
+
+class TriggerNetwork(Network):
+    def __init__(self, n_in: int, ancestry: list[list[int]], width: int, max_width: int) -> None:
+        super().__init__()
+        self.spec = {"n_in": n_in, "ancestry": ancestry, "width": width, "max_width": max_width}
+        self.max_width = max_width
+        self.project = projection(n_in, width)
+        self.boundaries = feed_forward(width, width, 2 * max_width)
+        self.context = feed_forward(2 * width, width, width)
+        self.types = TypeEmbedding(ancestry, width, scale=0.02)
+        self.prior = nn.Parameter(torch.tensor([-3.0] + [-6.0] * (max_width - 1)))
+
+    def forward(self, vectors: Tensor, passages: Sequence[Passage]) -> list[TriggerScores]:
+        states = self.project(vectors)
+        types = self.types()
+        return [
+            self._score(
+                states[passage.start : passage.start + len(passage.sentence)],
+                torch.as_tensor(passage.sentence, device=vectors.device),
+                types,
+            )
+            for passage in passages
+        ]
+
+    def _score(self, states: Tensor, sentence: Tensor, types: Tensor) -> TriggerScores:
+        reach = self.max_width - 1
+        first, last = self.boundaries(states).chunk(2, dim=-1)
+        last = pad(last, (0, 0, 0, reach)).unfold(0, self.max_width, 1).diagonal(dim1=1, dim2=2)
+        inside = pad(sentence, (0, reach), value=-1).unfold(0, self.max_width, 1)
+        spans = (first + last + self.prior).masked_fill(inside != sentence[:, None], -torch.inf)
+        return TriggerScores(spans, partial(self._type, states, sentence, types))
+
+    def _type(
+        self, states: Tensor, sentence: Tensor, types: Tensor, extents: Sequence[Extent]
+    ) -> Tensor:
+        sizes = sentence.bincount()
+        totals = states.new_zeros(len(sizes), states.shape[1]).index_add(0, sentence, states)
+        rows = [row for extent in extents for row in range(*extent)]
+        around = (totals / sizes[:, None])[sentence[rows]]
+        typed = states[rows] + self.context(torch.cat([states[rows], around], dim=-1))
+        parts = typed.split([end - start for start, end in extents])
+        return torch.stack([part.mean(0) for part in parts]) @ types.T

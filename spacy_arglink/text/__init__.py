@@ -1,0 +1,1 @@
+"""Words and sentences, as the networks read them."""

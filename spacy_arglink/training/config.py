@@ -1,0 +1,195 @@
+"""The training config that `arglink init` writes."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from spacy import util
+from thinc.api import Config
+
+from ..pipe.weights import SHIPPED
+from ..pretrained.loader import CLEANER, CONFIG_FILE, TRANSFORMER
+from .survey import Survey, covering
+
+CNN = "cnn"
+EVALUATIONS = 4
+#: Small corpora get smaller batches and more epochs, since a model needs this many updates.
+LEAST_STEPS = 300
+#: Training scores a sample of dev of about this many words, which bounds the time for that.
+DEV_WORDS = 15_000
+
+Section = dict[str, Any]
+
+_CNN_LAYER = {
+    "@architectures": "spacy.HashEmbedCNN.v2",
+    "width": 96,
+    "depth": 4,
+    "embed_size": 5000,
+    "window_size": 1,
+    "maxout_pieces": 3,
+    "subword_features": True,
+    "pretrained_vectors": None,
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    train: Sequence[Path]
+    dev: Sequence[Path]
+    #: For each dev file, the number of documents to score during training; 0 for all.
+    dev_limits: Sequence[int]
+    ontology: Path
+    survey: Survey
+    lang: str
+    encoder: str
+    from_shipped: bool
+    partial: bool
+    epochs: int | None
+
+    @property
+    def batch_words(self) -> int:
+        return min(max(self.survey.words // 16, 100), 400)
+
+    @property
+    def steps(self) -> int:
+        epochs = self.epochs or (12 if self.encoder == CNN else 6)
+        # A batch ends before the document that would not fit, so it is about 4/5 full.
+        steps = epochs * self.survey.words / (0.8 * self.batch_words)
+        steps = steps if self.epochs else max(steps, LEAST_STEPS)
+        return math.ceil(steps / EVALUATIONS) * EVALUATIONS
+
+    def config(self) -> Config:
+        components = self._components()
+        sections = {
+            "paths": self._paths(),
+            "nlp": {"lang": self.lang, "pipeline": list(components), "batch_size": 32},
+            "components": components,
+            "corpora": self._corpora(),
+            "training": self._training(),
+            "initialize": {"components": self._initialize(components)},
+        }
+        config = Config().from_str(Config(sections).to_str(interpolate=False), interpolate=False)
+        filled = util.load_model_from_config(config, auto_fill=True).config
+        # spaCy has shared out the weights anew, over every score that the factories name.
+        filled["training"]["score_weights"] = sections["training"]["score_weights"]
+        return filled
+
+    def _paths(self) -> Section:
+        paths: Section = {**_named("train", self.train), **_named("dev", self.dev or [None])}
+        if "event_trigger" in self.survey.heads:
+            paths["ontology"] = self.ontology
+        if self.encoder != CNN:
+            paths |= {"encoder": self.encoder, "cache": None}
+        return {key: path and str(path) for key, path in paths.items()}
+
+    def _components(self) -> Section:
+        survey = self.survey
+        shipped = util.load_config(SHIPPED / CONFIG_FILE)["components"]
+        heads = {name: shipped[name] for name in survey.heads}
+        if not self.from_shipped:
+            self._fit_to_data(heads)
+        if "event_trigger" in heads and not (self.partial or survey.partial):
+            heads["event_trigger"]["threshold"] = 0.4
+        if "arg_linker" in heads:
+            sentences = covering(survey.distances, 1, 6)
+            heads["arg_linker"] |= {"context_sentences": sentences}
+            heads["arg_linker"] |= {"context_words": max(128, 64 * sentences)}
+        if self.encoder == CNN:
+            # A CNN for each head, since a shared one would overwrite a host's `doc.tensor`.
+            for head in heads.values():
+                head["model"] |= {"tok2vec": dict(_CNN_LAYER), "width": 96}
+            return heads
+        transformer = shipped[TRANSFORMER]
+        transformer["model"]["name"] = "${paths.encoder}"
+        if not self.from_shipped:
+            transformer["model"] |= {"layers": None, "frozen_layers": -4, "window": 256}
+            transformer["model"]["sentence_masks"] = "discourse_rel" in heads
+        return {TRANSFORMER: transformer, **heads, CLEANER: shipped[CLEANER]}
+
+    def _fit_to_data(self, heads: Section) -> None:
+        survey = self.survey
+        if "event_trigger" in heads:
+            heads["event_trigger"]["model"]["max_width"] = covering(survey.trigger_widths, 3, 8)
+        if "arg_linker" in heads:
+            heads["arg_linker"]["model"] |= {
+                "max_width": covering(survey.argument_widths, 10, 30),
+                "proposals": min(max(2 * survey.most_arguments, 12), 24),
+            }
+
+    def _corpora(self) -> Section:
+        def corpus(name: str, **settings: Any) -> Section:
+            reader = {"@readers": "spacy_arglink.Corpus.v1", "path": f"${{paths.{name}}}"}
+            return {**reader, "triggers_partial": self.partial, **settings}
+
+        train = {name: corpus(name, max_words=200) for name in _named("train", self.train)}
+        dev = {}
+        limits = self.dev_limits or [0]
+        for name, limit in zip(_named("dev", limits), limits, strict=True):
+            if self.survey.heads != ["event_trigger"]:
+                dev[f"{name}_triggers"] = corpus(name, given="triggers", limit=limit)
+            if "event_trigger" in self.survey.heads:
+                dev[f"{name}_nothing"] = corpus(name, given="nothing", limit=limit)
+        mix = {"@readers": "spacy_arglink.Mix.v1"}
+        return {"train": {**mix, "*": train}, "dev": {**mix, "*": dev}}
+
+    def _training(self) -> Section:
+        rate = 0.002 if self.encoder == CNN else 0.0004 if self.from_shipped else 0.0007
+        return {
+            "dropout": 0.1,
+            "max_epochs": 0,
+            "max_steps": self.steps,
+            "eval_frequency": self.steps // EVALUATIONS,
+            "patience": 0,
+            "logger": {"@loggers": "spacy.ConsoleLogger.v3", "progress_bar": "eval"},
+            "batcher": {
+                "@batchers": "spacy.batch_by_words.v1",
+                "size": self.batch_words,
+                "tolerance": 0.2,
+                "discard_oversize": False,
+            },
+            "optimizer": {
+                "@optimizers": "Adam.v1",
+                "beta2": 0.98,
+                "use_averages": False,
+                "learn_rate": {
+                    "@schedules": "warmup_linear.v1",
+                    "initial_rate": rate,
+                    "warmup_steps": min(self.steps // 10 + 1, 60),
+                    "total_steps": "${training.max_steps}",
+                },
+            },
+            "score_weights": self._score_weights(),
+        }
+
+    def _score_weights(self) -> Section:
+        # Partial gold gives no trigger precision, and so no F1.
+        trigger = "trigger_r" if self.partial or self.survey.partial else "trigger_f"
+        by_head = {
+            "event_trigger": {trigger: 1.0},
+            "arg_linker": {"typed_link_f": 1.0, "e2e_typed_link_f": 1.0},
+            "discourse_rel": {"sense_acc_2": 1.0, "kind_acc": 0.0},
+        }
+        weights = {key: w for name in self.survey.heads for key, w in by_head[name].items()}
+        hidden = dict.fromkeys(["trigger_f", "trigger_id_r", "link_f", "e2e_link_f"])
+        return hidden | {key: round(w / sum(weights.values()), 2) for key, w in weights.items()}
+
+    def _initialize(self, components: Section) -> Section:
+        settings: Section = {
+            TRANSFORMER: {"cache": "${paths.cache}"},
+            "event_trigger": {"ontology": "${paths.ontology}"},
+            "arg_linker": {"ontology": "${paths.ontology}"},
+            "discourse_rel": {},
+        }
+        return {
+            name: {**section, "from_shipped": self.from_shipped}
+            for name, section in settings.items()
+            if name in components
+        }
+
+
+def _named(stem: str, values: Sequence[Any]) -> Section:
+    return {f"{stem}_{n}" if n > 1 else stem: value for n, value in enumerate(values, 1)}

@@ -1,0 +1,209 @@
+import pytest
+
+from spacy_arglink import ArglinkError, to_dict
+from spacy_arglink.corpora.catalogue import detect_format
+from spacy_arglink.corpora.discourse.conll16 import read_conll16
+from spacy_arglink.corpora.discourse.disrpt import read_disrpt
+from spacy_arglink.corpora.discourse.pdtb2 import read_pdtb2
+from spacy_arglink.corpora.discourse.pdtb3 import read_pdtb3
+from spacy_arglink.corpora.notes import Notes
+
+from . import samples
+from .samples import EXPECTED, TEXT, described, edit
+
+FORMATS = {
+    "pdtb2": (samples.write_pdtb2, read_pdtb2),
+    "pdtb3": (samples.write_pdtb3, read_pdtb3),
+    "conll16": (samples.write_conll16, read_conll16),
+    "disrpt": (samples.write_disrpt, lambda path, nlp, *rest: read_disrpt(path, nlp.vocab, *rest)),
+}
+
+
+@pytest.fixture
+def read(blank):
+    def read(name, path, *split):
+        notes = Notes()
+        return list(FORMATS[name][1](path, blank, notes, *split)), notes
+
+    return read
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_file_or_its_corpus_gives_parts_and_senses(read, tmp_path, name):
+    for path in (FORMATS[name][0](tmp_path), tmp_path):
+        (doc,), notes = read(name, path)
+        assert (described([doc]), notes) == (EXPECTED, {})
+        first = doc._.discourse_relations[0]
+        assert first.arg2.text.replace(" ,", ",") == "Grain, they said, was scarce"
+        assert (first.arg1_parts, first.sense) == (None, "Contingency.Cause.Reason")
+        assert (first.connective, to_dict(doc)["id"]) in (("because", "wsj_2101"), (None, "mill"))
+
+
+@pytest.mark.parametrize("name", FORMATS)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_saved_on_windows_read_the_same(read, tmp_path, name, encoding):
+    FORMATS[name][0](tmp_path)
+    clean, _ = read(name, tmp_path)
+    for path in tmp_path.rglob("*"):
+        if path.is_file():
+            path.write_text(path.read_text(), encoding=encoding, newline="\r\n")
+    assert list(map(to_dict, read(name, tmp_path)[0])) == list(map(to_dict, clean))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "message"),
+    [
+        ("pdtb2", "EntRel|21|01|", "EntRel|21|01", "line 2: expected 48 columns"),
+        ("pdtb2", "|21|", "|XXI|", "line 1: expected a section"),
+        ("pdtb2", "9..24", "9-24", "line 1: '9-24' is not a range"),
+        ("pdtb3", "EntRel|", "EntRel", "line 2: expected 34 columns"),
+        ("conll16", '"DocID"', '"Doc"', "line 1: relation.DocID: expected a string"),
+        ("conll16", '["EntRel"]', "[]", "line 2: relation.Sense: there is no sense"),
+        ("conll16", "[9, 12, 0, 0, 0]", "[9, 12]", r"line 1: .*TokenList\[0\]: expected 5"),
+        ("disrpt", "\trel_type", "", "line 1: .* lacks rel_type"),
+        ("disrpt", "\t1-3", "\t3-1", "line 2: unit1_toks is '3-1'"),
+        ("disrpt", "\t1<2", "", "line 2: expected 15 columns"),
+        ("disrpt", "1<2", "<", "line 2: dir is '<'"),
+    ],
+)
+def test_a_malformed_line_is_an_error(read, tmp_path, name, old, new, message):
+    path = FORMATS[name][0](tmp_path)
+    edit(path, old, new)
+    with pytest.raises(ArglinkError, match=f"{path.name}, {message}"):
+        read(name, path)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "cause"),
+    [
+        ("pdtb2", "Implicit", "Tacit", "the kind 'Tacit'"),
+        ("pdtb2", "9..24", "", "an argument is missing"),
+        ("pdtb3", "9..24", "9..924", "outside the raw text"),
+        ("pdtb3", "Contingency.", "", "the sense 'Cause.Reason'"),
+        ("conll16", "[26, 31, 4,", "[26, 31, 5,", "not those of parses.json"),
+        ("disrpt", "Grain <*>", "Corn <*>", "not at its token numbers"),
+        ("disrpt", "implicit", "none", "the kind 'none'"),
+    ],
+)
+def test_an_unreadable_relation_is_counted(read, tmp_path, name, old, new, cause):
+    path = FORMATS[name][0](tmp_path)
+    edit(path, old, new)
+    docs, notes = read(name, path)
+    (note,) = notes.elements()
+    assert note.startswith("relations dropped") and cause in note
+    assert described(docs) == EXPECTED[1:]
+
+
+@pytest.mark.parametrize("name", ["pdtb2", "pdtb3"])
+def test_the_papers_sections(read, tmp_path, name):
+    for section in (0, 1, 2, 20, 21, 22, 23):
+        FORMATS[name][0](tmp_path, f"wsj_{section:02}07")
+    for split, sections in {"train": "02 20", "dev": "00 01", "test": "21 22"}.items():
+        docs, _ = read(name, tmp_path, split)
+        assert [to_dict(doc)["id"][4:6] for doc in docs] == sections.split()
+    assert len(read(name, tmp_path)[0]) == 7
+
+
+def test_without_the_text_each_relation_is_a_document(read, tmp_path):
+    for name, path in (
+        ("pdtb2", samples.write_pdtb2(tmp_path / "a", raw=False)),
+        ("conll16", samples.write_conll16(tmp_path / "b", beside=None)),
+    ):
+        docs, notes = read(name, path)
+        assert (described(docs), docs[0].text) == (EXPECTED, "The mill closed Grain was scarce")
+        assert notes == {"relations made documents of their own: there is no raw text": 2}
+
+
+def test_a_relation_outlives_a_raw_text_that_differs(read, tmp_path):
+    path = samples.write_pdtb2(tmp_path)
+    edit(path, "It stands by", "It stood by")
+    docs, notes = read("pdtb2", path)
+    assert [doc.text for doc in docs] == [TEXT, "The mill closed It stood by a weir"]
+    assert "differs" in next(iter(notes))
+
+
+def test_a_quote_that_cannot_be_divided(read, tmp_path):
+    path = samples.write_pdtb2(tmp_path, raw=False)
+    edit(path, "Grain was", "Grain ... was")
+    docs, notes = read("pdtb2", path)
+    assert described(docs)[0][3] == ["Grain ... was scarce"]
+    assert any("one piece" in note for note in notes)
+
+
+def test_a_pipe_file_may_quote_latin_1(read, tmp_path):
+    path = samples.write_pdtb2(tmp_path, raw=False)
+    path.write_bytes(path.read_text().replace("weir", "wéir").encode("latin-1"))
+    docs, _ = read(detect_format(path), path)
+    assert described(docs)[1][3] == ["It stands by a wéir"]
+
+
+def test_offsets_win_over_the_tokenizer(read, tmp_path):
+    path = samples.write_pdtb3(tmp_path)
+    edit(path, "9..24", "8..22")
+    (tmp_path / "raw/21/wsj_2101").write_bytes(TEXT.replace("weir", "wéir").encode("latin-1"))
+    docs, notes = read("pdtb3", path)
+    assert [relation[2:] for relation in described(docs)] == [
+        (["The mill clos"], ["Grain", "was scarce"]),
+        (["The mill closed"], ["It stands by a wéir"]),
+    ]
+    assert sorted(note.split()[0] for note in notes.elements()) == ["tokens"]
+
+
+def test_pdtb3_needs_its_text_and_sections(read, tmp_path):
+    samples.write_pdtb3(tmp_path, "talk_one")
+    with pytest.raises(ArglinkError, match="'talk_one' is not a name such as wsj_2100"):
+        read("pdtb3", tmp_path, "dev")
+    (tmp_path / "raw/_o/talk_one").unlink()
+    with pytest.raises(ArglinkError, match="raw/_o/talk_one: No such file"):
+        read("pdtb3", tmp_path)
+    with pytest.raises(ArglinkError, match="no folder gold/"):
+        read("pdtb3", tmp_path / "raw")
+
+
+def test_conll16_text(read, tmp_path):
+    (doc,), _ = read("conll16", samples.write_conll16(tmp_path / "a"))
+    assert [sentence.text for sentence in doc.sents] == samples.SENTENCES
+    (doc,), _ = read("conll16", samples.write_conll16(tmp_path / "b", beside="raw"))
+    assert (doc.text, described([doc])) == (TEXT, EXPECTED)
+
+
+@pytest.mark.parametrize("columns", [13, 15])
+@pytest.mark.parametrize("beside", [".conllu", ".tok", None])
+def test_disrpt_layouts(read, tmp_path, columns, beside):
+    (doc,), notes = read("disrpt", samples.write_disrpt(tmp_path, columns, beside))
+    assert described([doc]) == EXPECTED
+    assert [(sentence.start, sentence.end) for sentence in doc.sents] == samples.BOUNDS
+    assert notes.total() == (beside is None)
+
+
+def test_disrpt_rows_of_15_columns_under_a_header_of_13(read, tmp_path):
+    path = samples.write_disrpt(tmp_path)
+    edit(path, "\tu1_raw\tu2_raw", "")
+    assert described(read("disrpt", path)[0]) == EXPECTED
+
+
+def test_disrpt_directions(read, tmp_path):
+    path = samples.write_disrpt(tmp_path)
+    edit(path, "1<2", "1>2")
+    edit(path, "1<2\tentrel\tentrel", "1>2\taltlex\thypophora")
+    cause, question = described(read("disrpt", path)[0])
+    assert cause[2:] == EXPECTED[0][:1:-1]
+    assert question == ("Hypophora", *EXPECTED[1][1:])
+
+
+def test_a_disrpt_direction_that_only_repeats_the_sense(read, tmp_path):
+    path = samples.write_disrpt(tmp_path, 13)
+    edit(path, "1<2", "1>2")
+    edit(path, "cause.reason", "purpose.arg1-as-goal")
+    docs, notes = read("disrpt", path)
+    assert described(docs)[0][2:] == EXPECTED[0][2:]
+    assert "dir only repeats the sense" in next(iter(notes))
+
+
+def test_disrpt_splits_and_masked_text(read, tmp_path):
+    path = samples.write_disrpt(tmp_path)
+    assert described(read("disrpt", tmp_path, "dev")[0]) == EXPECTED
+    with pytest.raises(ArglinkError, match=r"no file named \*_test.rels"):
+        read("disrpt", path, "test")
+    samples.write(path, path.read_text().replace("The mill closed", "___ ____ ______"))
+    assert read("disrpt", path) == ([], {"documents skipped (distributed without text)": 1})

@@ -1,0 +1,51 @@
+from collections import Counter
+
+import pytest
+from spacy.training import Example
+
+from spacy_arglink import Event
+from spacy_arglink.evaluation import intervals, predictions
+from spacy_arglink.tasks.event_trigger.scoring import score_types
+
+from ..support import discourse_gold, event_gold, fit, tiny_pipeline
+
+
+def share(counts):
+    return counts[True] / sum(counts.values())
+
+
+def test_a_share_gets_the_binomial_interval():
+    documents = [Counter([i < 240]) for i in range(400)]
+    assert intervals.bootstrap(documents, share) == pytest.approx([0.552, 0.648], abs=0.006)
+
+
+def test_errors_that_come_by_the_document_widen_it():
+    low, high = intervals.bootstrap([Counter({i < 12: 20}) for i in range(20)], share)
+    assert low < 0.45 and high > 0.75
+
+
+def test_each_measure_is_the_published_score(encoder):
+    nlp = fit(tiny_pipeline(encoder), 5)  # half-trained, so that it makes errors
+    gold = event_gold(nlp.vocab) + discourse_gold(nlp.vocab)
+    compared = {}
+    for given, examples in predictions.predict(
+        nlp, gold, ["nothing", "untyped", "triggers"]
+    ).items():
+        scores = predictions.score(nlp, examples, given)
+        for name, (low, high) in intervals.intervals(examples, scores).items():
+            count, score = intervals.MEASURES[name]
+            assert score(sum(map(count, examples), Counter())) == pytest.approx(scores[name])
+            assert low <= scores[name] <= high
+            compared[name] = scores[name]
+    assert compared.keys() == intervals.MEASURES.keys()
+    assert 0 < compared["link_f"] < 1
+
+
+def test_types_are_scored_level_by_level(blank):
+    ours, gold = blank("a b c d"), blank("a b c d")
+    gold._.events = [Event(trigger=gold[i : i + 1], type="x.y.z") for i in range(4)]
+    types = ["x.y.z", "x.y.n/a", "x.q.z"]
+    ours._.events = [Event(trigger=ours[i : i + 1], type=name) for i, name in enumerate(types)]
+    assert score_types([Example(ours, gold)]) == pytest.approx(
+        {"type_acc_1": 1, "type_acc_2": 2 / 3, "type_acc_3": 1 / 3}
+    )

@@ -1,0 +1,58 @@
+import json
+
+import pytest
+
+from spacy_arglink import ArglinkError, Argument, Event
+from spacy_arglink.pipe.ontology import load_ontology
+
+MEET = {"meet": {"guest": 2, "place": 1}}
+
+
+@pytest.fixture
+def docs(blank):
+    doc = blank("Ada Bo Cy met")
+    guests = [Argument(role="guest", span=doc[i : i + 1]) for i in range(3)]
+    doc._.events = [Event(trigger=doc[3:], type="meet", arguments=guests)]
+    return [doc]
+
+
+def load(tmp_path, text, docs=(), name="ontology.txt", encoding="utf-8"):
+    (tmp_path / name).write_text(text, encoding=encoding)
+    return load_ontology(str(tmp_path / name), docs).multiplicities
+
+
+@pytest.mark.parametrize("text", ["meet guest 2 place 1\n", json.dumps(MEET, indent=2)])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_stated_limits_hold(tmp_path, docs, text, encoding):
+    assert load(tmp_path, text, docs, encoding=encoding) == MEET
+
+
+@pytest.mark.parametrize("kairos", [False, True])
+def test_a_list_takes_its_limits_from_repeats_and_the_data(tmp_path, docs, kairos):
+    roles = ["guest", "guest", "place"]
+    text = json.dumps({"meet": {"template": "<arg1> met", "roles": roles} if kairos else roles})
+    assert load(tmp_path, text) == MEET
+    assert load(tmp_path, text, iter(docs)) == {"meet": {"guest": 3, "place": 1}}
+
+
+def test_from_the_data(docs):
+    assert load_ontology(None, docs).multiplicities == {"meet": {"guest": 3}}
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{\n"meet": ["a",]}', "line 2: not JSON"),
+        ("{}", "no event types"),
+        ('["meet"]', "expected an object"),
+        ('{"meet": "guest"}', "meet: expected a list of roles"),
+        ('{"meet": ["guest", 2]}', r"meet\[1\]: expected a string"),
+        ('{"meet": {"guest": 0}}', "meet.guest: expected a count of 1 or more"),
+        ('{"meet": {"guest": true}}', "meet.guest: expected an integer"),
+        ('{"meet": {"": 1}}', "cannot be empty"),
+        ('{"meet": [], "meet": []}', "'meet' is listed twice"),
+    ],
+)
+def test_a_bad_json_file(tmp_path, text, cause):
+    with pytest.raises(ArglinkError, match=f"o.json.*{cause}"):
+        load(tmp_path, text, name="o.json")
