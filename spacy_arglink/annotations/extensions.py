@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from spacy.tokens import Doc
 
-from .storage import Offsets, Record, Shelf, offsets, plain_score
+from .storage import Offsets, SpanStore, StoredRecord, offsets, plain_score
 from .types import Argument, DiscourseRelation, Event, read_only
 
 T = TypeVar("T")
@@ -42,24 +42,24 @@ def _accessors() -> dict[str, tuple[Any, Any]]:
 
 
 def get_partial(doc: Doc) -> bool:
-    return bool(Shelf(doc, PARTIAL).headers())
+    return bool(SpanStore(doc, PARTIAL).headers())
 
 
 def set_partial(doc: Doc, partial: bool) -> None:
-    shelf = Shelf(doc, PARTIAL)
+    store = SpanStore(doc, PARTIAL)
     if partial:
-        shelf.write({})
+        store.write({})
     else:
-        shelf.clear()
+        store.clear()
 
 
 def get_events(doc: Doc) -> list[Event] | None:
-    shelf = Shelf(doc, EVENTS)
-    if not shelf.headers():
+    store = SpanStore(doc, EVENTS)
+    if not store.headers():
         return None
     stored = {
         (*anchor, position): record
-        for anchor, records in shelf.records()
+        for anchor, records in store.records()
         for position, record in enumerate(records)
     }
     built: dict[tuple[int, int, int], Event | None] = {}
@@ -68,10 +68,10 @@ def get_events(doc: Doc) -> list[Event] | None:
         if key in built or key not in stored:
             return built.get(key)
         record, origin = stored[key], key[0]
-        trigger = shelf.unpack(record["trigger"], origin)
+        trigger = store.unpack(record["trigger"], origin)
         arguments = []
         for item in record["arguments"]:
-            if (span := shelf.unpack(item["span"], origin)) is None:
+            if (span := store.unpack(item["span"], origin)) is None:
                 continue
             link = item["event"]
             arguments.append(
@@ -80,7 +80,7 @@ def get_events(doc: Doc) -> list[Event] | None:
                     span=span,
                     score=item["score"],
                     event=build((origin + link[0], origin + link[1], link[2])) if link else None,
-                    parts=shelf.unpack_parts(item["parts"], origin),
+                    parts=store.unpack_parts(item["parts"], origin),
                 )
             )
         built[key] = (
@@ -96,13 +96,13 @@ def get_events(doc: Doc) -> list[Event] | None:
 
 
 def set_events(doc: Doc, events: Iterable[Event] | None) -> None:
-    shelf = Shelf(doc, EVENTS)
+    store = SpanStore(doc, EVENTS)
     if events is None:
-        shelf.clear()
+        store.clear()
         return
     by_trigger: dict[Offsets, list[Event]] = {}
     for event in _checked(events, Event):
-        shelf.pack(event.trigger, 0)  # refuses what is no span of this text
+        store.pack(event.trigger, 0)  # refuses what is no span of this text
         by_trigger.setdefault(offsets(event.trigger), []).append(event)
 
     def link(inner: Event | None, origin: int) -> list[int] | None:
@@ -119,41 +119,41 @@ def set_events(doc: Doc, events: Iterable[Event] | None) -> None:
             )
         return [start - origin, end - origin, same[0] if same else siblings.index(inner)]
 
-    def record(event: Event, origin: int) -> Record:
+    def record(event: Event, origin: int) -> StoredRecord:
         return {
-            "trigger": shelf.pack(event.trigger, origin),
+            "trigger": store.pack(event.trigger, origin),
             "type": event.type,
             "score": plain_score(event.score),
             "arguments": [
                 {
                     "role": argument.role,
-                    "span": shelf.pack(argument.span, origin),
+                    "span": store.pack(argument.span, origin),
                     "score": plain_score(argument.score),
                     "event": link(argument.event, origin),
-                    "parts": shelf.pack_parts(argument.parts, origin),
+                    "parts": store.pack_parts(argument.parts, origin),
                 }
                 for argument in _checked(event.arguments, Argument)
             ],
         }
 
-    shelf.write({key: [record(e, key[0]) for e in group] for key, group in by_trigger.items()})
+    store.write({key: [record(e, key[0]) for e in group] for key, group in by_trigger.items()})
 
 
 def get_relations(doc: Doc) -> list[DiscourseRelation] | None:
-    shelf = Shelf(doc, RELATIONS)
-    if not shelf.headers():
+    store = SpanStore(doc, RELATIONS)
+    if not store.headers():
         return None
     found = []
-    for (origin, _), records in shelf.records():
+    for (origin, _), records in store.records():
         for record in records:
-            arg1, arg2 = shelf.unpack(record["arg1"], origin), shelf.unpack(record["arg2"], origin)
+            arg1, arg2 = store.unpack(record["arg1"], origin), store.unpack(record["arg2"], origin)
             if arg1 is None or arg2 is None:
                 continue
             relation = DiscourseRelation(
                 arg1=arg1,
                 arg2=arg2,
-                arg1_parts=shelf.unpack_parts(record["arg1_parts"], origin),
-                arg2_parts=shelf.unpack_parts(record["arg2_parts"], origin),
+                arg1_parts=store.unpack_parts(record["arg1_parts"], origin),
+                arg2_parts=store.unpack_parts(record["arg2_parts"], origin),
                 **record["labels"],
             )
             # The assigned order, and after `from_docs` one document after another.
@@ -162,22 +162,22 @@ def get_relations(doc: Doc) -> list[DiscourseRelation] | None:
 
 
 def set_relations(doc: Doc, relations: Iterable[DiscourseRelation] | None) -> None:
-    shelf = Shelf(doc, RELATIONS)
+    store = SpanStore(doc, RELATIONS)
     if relations is None:
-        shelf.clear()
+        store.clear()
         return
-    records: dict[Offsets, list[Record]] = {}
+    records: dict[Offsets, list[StoredRecord]] = {}
     for position, relation in enumerate(_checked(relations, DiscourseRelation)):
-        origin, end, _ = shelf.pack(relation.arg1, 0)
+        origin, end, _ = store.pack(relation.arg1, 0)
         distribution = relation.sense_distribution
         records.setdefault((origin, end), []).append(
             {
                 "doc_start": -origin,
                 "position": position,
-                "arg1": shelf.pack(relation.arg1, origin),
-                "arg2": shelf.pack(relation.arg2, origin),
-                "arg1_parts": shelf.pack_parts(relation.arg1_parts, origin),
-                "arg2_parts": shelf.pack_parts(relation.arg2_parts, origin),
+                "arg1": store.pack(relation.arg1, origin),
+                "arg2": store.pack(relation.arg2, origin),
+                "arg1_parts": store.pack_parts(relation.arg1_parts, origin),
+                "arg2_parts": store.pack_parts(relation.arg2_parts, origin),
                 "labels": {
                     "kind": relation.kind,
                     "kind_score": plain_score(relation.kind_score),
@@ -190,7 +190,7 @@ def set_relations(doc: Doc, relations: Iterable[DiscourseRelation] | None) -> No
                 },
             }
         )
-    shelf.write(records)
+    store.write(records)
 
 
 def _checked(items: Iterable[Any], expected: type[T]) -> list[T]:

@@ -5,19 +5,19 @@ from __future__ import annotations
 from spacy.tokens import Doc, Span
 
 from .groups import read_group
-from .storage import Shelf, offsets
+from .storage import SpanStore, offsets
 
 
 def record_predicted(doc: Doc, key: str, triggers: list[tuple[Span, float]] | None) -> None:
     """Note the triggers that were written to `doc.spans[key]`; None says that they were given."""
-    shelf = _shelf(doc, key)
+    store = _store(doc, key)
     if triggers is None:
-        shelf.clear()
+        store.clear()
         return
-    shelf.write(
+    store.write(
         {
             offsets(span): [
-                {"span": shelf.pack(span, span.start_char), "type": span.label_, "score": score}
+                {"span": store.pack(span, span.start_char), "type": span.label_, "score": score}
             ]
             for span, score in triggers
         }
@@ -29,17 +29,17 @@ def predicted_scores(doc: Doc, key: str) -> list[float | None] | None:
 
     None for the whole group if the user gave it, or has removed a predicted trigger from it.
     """
-    shelf = _shelf(doc, key)
-    if key not in doc.spans or not shelf.headers():
+    store = _store(doc, key)
+    if key not in doc.spans or not store.headers():
         return None
     recorded = {
         (*offsets(span), record["type"]): record["score"]
-        for anchor, (record,) in shelf.records()
-        if (span := shelf.unpack(record["span"], anchor[0])) is not None
+        for anchor, (record,) in store.records()
+        if (span := store.unpack(record["span"], anchor[0])) is not None
     }
     present = [(*offsets(span), span.label_) for span in read_group(doc, key)]
     return [recorded.get(trigger) for trigger in present] if set(recorded) <= set(present) else None
 
 
-def _shelf(doc: Doc, key: str) -> Shelf:
-    return Shelf(doc, f"arglink_predicted_{key}")
+def _store(doc: Doc, key: str) -> SpanStore:
+    return SpanStore(doc, f"arglink_predicted_{key}")

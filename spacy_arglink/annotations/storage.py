@@ -15,12 +15,12 @@ from spacy.tokens import Doc, Span
 
 VERSION = 1
 
-Record = dict[str, Any]
+StoredRecord = dict[str, Any]
 Offsets = tuple[int, int]
 StoredSpan = Sequence[int]  # start and end from the anchor's start, checksum of the text
 
 
-class Shelf:
+class SpanStore:
     """One named collection of records on a Doc."""
 
     def __init__(self, doc: Doc, name: str) -> None:
@@ -29,7 +29,7 @@ class Shelf:
         self.name = name
         self.header_name = f"{name}_header"
 
-    def headers(self) -> list[Record]:
+    def headers(self) -> list[StoredRecord]:
         """The version marks: none if nothing was, several after `from_docs`."""
         headers = [value for _, value in self._entries(self.header_name)]
         for header in headers:
@@ -40,11 +40,11 @@ class Shelf:
                 )
         return headers
 
-    def records(self) -> list[tuple[Offsets, Sequence[Record]]]:
+    def records(self) -> list[tuple[Offsets, Sequence[StoredRecord]]]:
         """Each anchor's character offsets with its records, in text order."""
         return sorted(self._entries(self.name), key=lambda entry: entry[0])
 
-    def write(self, records: dict[Offsets, list[Record]]) -> None:
+    def write(self, records: dict[Offsets, list[StoredRecord]]) -> None:
         self.clear()
         self.data["._.", self.header_name, 0, 0] = {"version": VERSION}
         for (start, end), values in records.items():

@@ -14,16 +14,16 @@ from typing import TypeVar
 
 import torch
 
-Batch = TypeVar("Batch")
-Result = TypeVar("Result")
+BatchT = TypeVar("Batch")
+ResultT = TypeVar("Result")
 
 #: With fewer batches, a lane that is idle at the end costs more than the two gain.
 _LEAST_BATCHES = 4
 
 
 def in_lanes(
-    run: Callable[[Batch], Result], batches: Sequence[Batch], device: torch.device
-) -> Iterator[Result]:
+    run: Callable[[BatchT], ResultT], batches: Sequence[BatchT], device: torch.device
+) -> Iterator[ResultT]:
     """`map(run, batches)`. Of the caller's modes, such as autocast, `run` can count on none."""
     if len(batches) < _LEAST_BATCHES or not _has_lanes(device):
         return map(run, batches)

@@ -13,7 +13,7 @@ from .shim import LOADING
 T = TypeVar("T")
 
 
-class Derived(Generic[T]):
+class WeightCache(Generic[T]):
     def __init__(self) -> None:
         self._kept: tuple[list[tuple[int, int]], T] | None = None
 

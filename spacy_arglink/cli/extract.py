@@ -18,7 +18,7 @@ from ..runner import output_formats
 from ..runner.batches import batches
 from ..runner.extractor import Extractor
 from ..runner.inputs import BY_ENDING, InputReader
-from ..runner.job import Job
+from ..runner.job import ExtractionJob
 from ..runner.output import Output, Tally, open_output
 from ..runner.progress import is_unfinished
 from ..runner.resumable import ResumableOutput
@@ -104,7 +104,7 @@ def extract(
     options[PRECISION_VARIABLE] = os.environ.get(PRECISION_VARIABLE) or None
     destination: Output
     if output is not None and not is_pipe(output) and form.join is None:
-        job = Job.of(sources, model, options)
+        job = ExtractionJob.of(sources, model, options)
         destination = ResumableOutput(output, form.header, job, resume=resume, note=_note)
     elif resume:
         raise ArglinkError("--resume needs --output with a JSON Lines, .csv or .tsv file.")

@@ -10,7 +10,7 @@ import typer
 from ..evaluation.tables import Level, pipeline_tables, shared_task_tables
 
 
-class Format(StrEnum):
+class ScoredFormat(StrEnum):
     jsonl = "jsonl"
     rams = "rams"
     conll16 = "conll16"
@@ -21,8 +21,8 @@ def score(
     gold: Annotated[Path, typer.Argument(help="The annotated file.")],
     predictions: Annotated[Path, typer.Argument(help="A system's output for the same text.")],
     file_format: Annotated[
-        Format, typer.Option("--format", help="The layout of both files.")
-    ] = Format.jsonl,
+        ScoredFormat, typer.Option("--format", help="The layout of both files.")
+    ] = ScoredFormat.jsonl,
     level: Level = 2,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not tables.")] = False,
 ) -> None:
@@ -31,17 +31,17 @@ def score(
     from ..evaluation.shared_tasks import score_conll16, score_disrpt
 
     scorers = {
-        Format.jsonl: score_jsonl,
-        Format.rams: score_rams,
-        Format.conll16: score_conll16,
-        Format.disrpt: score_disrpt,
+        ScoredFormat.jsonl: score_jsonl,
+        ScoredFormat.rams: score_rams,
+        ScoredFormat.conll16: score_conll16,
+        ScoredFormat.disrpt: score_disrpt,
     }
     scores = scorers[file_format](gold, predictions)
     for note, count in scores.get("notes", {}).items():
         typer.echo(f"note: {count:,} {note}.", err=True)
     if as_json:
         typer.echo(json.dumps(scores, indent=2))
-    elif file_format in (Format.conll16, Format.disrpt):
+    elif file_format in (ScoredFormat.conll16, ScoredFormat.disrpt):
         typer.echo(shared_task_tables(scores))
     else:
         typer.echo(pipeline_tables(scores, level))

@@ -33,7 +33,7 @@ from .tools.prodigy import read_prodigy
 
 
 @dataclass(frozen=True)
-class Job:
+class ReadRequest:
     path: Path
     nlp: Language
     split: str | None = None
@@ -46,40 +46,42 @@ class Job:
 @dataclass(frozen=True)
 class Format:
     recognise: Callable[[detect.Sample], bool]
-    read: Callable[[Job], Iterable[Doc]]
+    read: Callable[[ReadRequest], Iterable[Doc]]
     #: The options of `arglink convert` that mean something here.
     options: Sequence[str] = ()
     #: Whether people type the labels, and so may vary their letter case.
     typed: bool = False
 
 
-def _read_rams(job: Job) -> Iterator[Doc]:
-    files = [job.path]
-    if job.path.is_dir():
-        folder = job.path / "data" if (job.path / "data").is_dir() else job.path
-        files = [folder / f"{split}.jsonlines" for split in _splits(job)]
-    elif job.split not in (None, job.path.stem):
-        raise ArglinkError(f"{job.path}: a RAMS file is one split. Give its folder, or no split.")
+def _read_rams(request: ReadRequest) -> Iterator[Doc]:
+    files = [request.path]
+    if request.path.is_dir():
+        folder = request.path / "data" if (request.path / "data").is_dir() else request.path
+        files = [folder / f"{split}.jsonlines" for split in _splits(request)]
+    elif request.split not in (None, request.path.stem):
+        raise ArglinkError(
+            f"{request.path}: a RAMS file is one split. Give its folder, or no split."
+        )
     for file in files:
-        yield from read_rams(file, job.nlp.vocab)
+        yield from read_rams(file, request.nlp.vocab)
 
 
-def _read_gum(job: Job) -> Iterator[Doc]:
-    for split in _splits(job):
-        yield from read_gum(job.path, split, job.nlp.vocab, job.notes)
+def _read_gum(request: ReadRequest) -> Iterator[Doc]:
+    for split in _splits(request):
+        yield from read_gum(request.path, split, request.nlp.vocab, request.notes)
 
 
-def _splits(job: Job) -> Sequence[str]:
-    return SPLITS if job.split is None else [job.split]
+def _splits(request: ReadRequest) -> Sequence[str]:
+    return SPLITS if request.split is None else [request.split]
 
 
 def _tool(
-    recognise: Callable[[detect.Sample], bool], read: Callable[[Job], Iterable[Graph]]
+    recognise: Callable[[detect.Sample], bool], read: Callable[[ReadRequest], Iterable[Graph]]
 ) -> Format:
-    def read_docs(job: Job) -> Iterator[Doc]:
-        if graphs := list(read(job)):
-            add_frames(graphs, job.scheme, job.notes, str(job.path))
-        return to_docs(graphs, job.nlp, job.notes)
+    def read_docs(request: ReadRequest) -> Iterator[Doc]:
+        if graphs := list(read(request)):
+            add_frames(graphs, request.scheme, request.notes, str(request.path))
+        return to_docs(graphs, request.nlp, request.notes)
 
     return Format(recognise, read_docs, (*_SCHEME, "--text-field"), typed=True)
 

@@ -16,29 +16,29 @@ from spacy.tokens import Doc
 from ..errors import ArglinkError
 from ..io.jsonl_reader import make_doc
 
-Range = tuple[int, int]  # end exclusive
+CharRange = tuple[int, int]  # end exclusive
 
 # Thai, Lao, Burmese, Khmer, kana and Han, which put no spaces between words.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 
 
 @dataclass(frozen=True)
-class Counting:
+class OffsetConvention:
     """One way of counting a text's characters."""
 
-    habits: tuple[str, ...]  # how it differs from Python's
+    differences: tuple[str, ...]  # how it differs from Python's
     indices: Sequence[int]  # for each offset, the index into the text
 
-    def locate(self, part: Range) -> Range | None:
+    def locate(self, part: CharRange) -> CharRange | None:
         start, end = part
         if not 0 <= start < end < len(self.indices):
             return None
         return self.indices[start], self.indices[end]
 
 
-def countings(text: str, *, quoted: bool) -> Iterator[Counting]:
+def offset_conventions(text: str, *, quoted: bool) -> Iterator[OffsetConvention]:
     """Python's first. Those that leave no trace in the text need quotes to bear them out."""
-    yield Counting((), range(len(text) + 1))
+    yield OffsetConvention((), range(len(text) + 1))
     extras: dict[str, Callable[[int], int]] = {}  # what a habit adds to a character's count
     if "\r\n" in text:
         extras["count CRLF as one character"] = lambda i: -(text[i - 1 : i + 1] == "\r\n")
@@ -49,13 +49,16 @@ def countings(text: str, *, quoted: bool) -> Iterator[Counting]:
     if not unicodedata.is_normalized("NFC", text):
         extras["count no combining marks"] = lambda i: -bool(unicodedata.combining(text[i]))
     for size in range(1, len(extras) + 1):
-        for habits in combinations(extras, size):
-            widths = (1 + sum(extras[habit](i) for habit in habits) for i in range(len(text)))
+        for differences in combinations(extras, size):
+            widths = (
+                1 + sum(extras[difference](i) for difference in differences)
+                for i in range(len(text))
+            )
             indices = [i for i, width in enumerate(widths) for _ in range(width)]
             # An array, as `locate` holds those of a whole file at once.
-            yield Counting(habits, array("I", [*indices, len(text)]))
+            yield OffsetConvention(differences, array("I", [*indices, len(text)]))
     if quoted:
-        yield Counting(("count a byte order mark",), array("I", [0, *range(len(text) + 1)]))
+        yield OffsetConvention(("count a byte order mark",), array("I", [0, *range(len(text) + 1)]))
 
 
 def is_inside_word(text: str, index: int) -> bool:
@@ -63,7 +66,7 @@ def is_inside_word(text: str, index: int) -> bool:
     return 0 < index < len(text) and around.isalnum() and not _UNSPACED.search(around)
 
 
-def trim(text: str, part: Range) -> Range | None:
+def trim(text: str, part: CharRange) -> CharRange | None:
     """Without the whitespace at its ends; None if nothing is left."""
     start, end = part
     piece = text[start:end]

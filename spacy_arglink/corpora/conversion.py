@@ -13,7 +13,7 @@ from ..annotations.groups import mark_partial
 from ..errors import ArglinkError
 from ..io.docbin import docs_to_bytes
 from ..io.files import replacing
-from .catalogue import FORMATS, Job, detect_format
+from .catalogue import FORMATS, ReadRequest, detect_format
 from .discourse.gum import SPLITS
 from .holdout import hold_out
 from .spelling import unify_labels
@@ -56,16 +56,18 @@ def convert_file(
             raise ArglinkError(
                 f"{source}: the format {name} has no use for it: leave out {option}."
             )
-    job = Job(source, blank(lang), split, Scheme(trigger_labels, arrows), text_field, columns)
-    docs = list(FORMATS[name].read(job))
+    request = ReadRequest(
+        source, blank(lang), split, Scheme(trigger_labels, arrows), text_field, columns
+    )
+    docs = list(FORMATS[name].read(request))
     if FORMATS[name].typed:
-        unify_labels(docs, job.notes)
+        unify_labels(docs, request.notes)
     if partial:
         mark_partial(docs)
     kept = count_contents(docs)
-    if not docs or (job.notes.dropped and not kept["events"] and not kept["relations"]):
+    if not docs or (request.notes.dropped and not kept["events"] and not kept["relations"]):
         where = "" if split is None else f" in the split {split}"
-        causes = "".join(f"\n{line}" for line in job.notes.lines())
+        causes = "".join(f"\n{line}" for line in request.notes.lines())
         raise ArglinkError(f"{source}: found nothing to convert{where}, as {name}.{causes}")
     parts = {target: docs}
     if dev:
@@ -75,7 +77,7 @@ def convert_file(
         for path, part in parts.items():
             stack.enter_context(replacing(path)).write_bytes(docs_to_bytes(part))
     return Summary(
-        target, name, kept, job.notes, (dev, count_contents(parts[dev])) if dev else None
+        target, name, kept, request.notes, (dev, count_contents(parts[dev])) if dev else None
     )
 
 

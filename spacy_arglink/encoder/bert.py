@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 from ..backend.int8 import ACTIVATIONS
 from ..backend.precision import has_int8
-from ..backend.weight_cache import Derived
+from ..backend.weight_cache import WeightCache
 from ..text.words import Indices
 from .attention import Attend, one_by_one, within_windows
 from .int8_layers import Int8Layers
@@ -32,7 +32,7 @@ class BertEncoder(Encoder):
 
     def __init__(self, *arguments: Any, **settings: Any) -> None:
         super().__init__(*arguments, **settings)
-        self._int8: Derived[Int8Layers] = Derived()
+        self._int8: WeightCache[Int8Layers] = WeightCache()
 
     def lower_modules(self) -> list[nn.Module]:
         return [self.transformer.embeddings, *self.transformer.encoder.layer[: self.frozen_layers]]

@@ -32,7 +32,7 @@ def plain_name(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Row:
+class TableRow:
     place: str
     cells: list[str]
     fault: str | None = None
@@ -40,9 +40,9 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
-    header: Row
-    rows: list[Row]
+class DelimitedTable:
+    header: TableRow
+    rows: list[TableRow]
 
     def column(self, names: Names) -> int | None:
         """The column that has the first of these names to occur."""
@@ -54,7 +54,7 @@ class Table:
                 return header.index(plain_name(name))
         return None
 
-    def cells(self, row: Row, needed: Sequence[int]) -> list[str]:
+    def cells(self, row: TableRow, needed: Sequence[int]) -> list[str]:
         """One cell for each column. A row may leave out empty cells after the needed ones."""
         if row.undecodable:
             raise row.undecodable
@@ -84,23 +84,23 @@ class _Layout:
 
     separator: str
     quoted: bool
-    header: Row
+    header: TableRow
     rows_above: int
 
-    def rows(self, lines: Iterable[str], source: str) -> Iterator[Row]:
+    def rows(self, lines: Iterable[str], source: str) -> Iterator[TableRow]:
         rows = _rows(lines, source, self.separator, self.quoted)
         return _mark_wraps(islice(rows, self.rows_above + 1, None), len(self.header.cells))
 
 
-def find_table(text: str, source: str, columns: Sequence[Names]) -> Table | None:
+def find_table(text: str, source: str, columns: Sequence[Names]) -> DelimitedTable | None:
     """The table whose header names all these columns."""
     lines = io.StringIO(text, newline="").readlines()
     if (layout := _find_layout(partial(iter, lines), source, columns)) is None:
         return None
-    return Table(layout.header, list(layout.rows(lines, source)))
+    return DelimitedTable(layout.header, list(layout.rows(lines, source)))
 
 
-def read_table(text: str, source: str, columns: Sequence[Names], advice: str) -> Table:
+def read_table(text: str, source: str, columns: Sequence[Names], advice: str) -> DelimitedTable:
     if (table := find_table(text, source, columns)) is None:
         raise _no_header(text, source, columns, advice)
     if not table.rows:
@@ -110,7 +110,7 @@ def read_table(text: str, source: str, columns: Sequence[Names], advice: str) ->
 
 def stream_table(
     lines: Lines, columns: Sequence[Names], advice: str
-) -> tuple[Table, Iterator[Row]]:
+) -> tuple[DelimitedTable, Iterator[TableRow]]:
     """As `read_table`, but the rows come apart from the table, and are read on demand."""
     if (layout := _find_layout(lines.preview, lines.name, columns)) is None:
         first = list(islice(filter(str.strip, lines.preview()), HEADER_ROWS))
@@ -121,7 +121,7 @@ def stream_table(
     rows = layout.rows(lines, lines.name)
     if (row := next(rows, None)) is None:
         raise _no_rows(lines.name)
-    return Table(layout.header, []), chain([row], rows)
+    return DelimitedTable(layout.header, []), chain([row], rows)
 
 
 def _no_header(text: str, source: str, columns: Sequence[Names], advice: str) -> ArglinkError:
@@ -157,7 +157,7 @@ def _find_layout(
     return min(layouts, key=lambda one: _misfit(one.header, one.rows(from_start(), source)))
 
 
-def _misfit(header: Row, rows: Iterable[Row]) -> tuple[bool, int, int, int]:
+def _misfit(header: TableRow, rows: Iterable[TableRow]) -> tuple[bool, int, int, int]:
     width, faults, count, divided = len(header.cells), 0, 0, False
     for row in rows:
         faults += (bool(row.fault) or _is_overlong(row, width)) + (len(row.cells) < width)
@@ -166,9 +166,9 @@ def _misfit(header: Row, rows: Iterable[Row]) -> tuple[bool, int, int, int]:
     return width > 1 and not divided, -width, faults, -count
 
 
-def _mark_wraps(rows: Iterator[Row], width: int) -> Iterator[Row]:
+def _mark_wraps(rows: Iterator[TableRow], width: int) -> Iterator[TableRow]:
     """Short rows that add up to one may be one, with a line break in a cell without quotes."""
-    ahead: deque[Row] = deque()
+    ahead: deque[TableRow] = deque()
     while row := _next(ahead, rows):
         run, cells = [row], len(row.cells)
         while 0 < cells < width and len(run) < _WRAPPED_LINES and (more := _next(ahead, rows)):
@@ -176,7 +176,7 @@ def _mark_wraps(rows: Iterator[Row], width: int) -> Iterator[Row]:
             cells += len(more.cells) - 1
         if cells == width and len(run) > 1 and all(0 < len(r.cells) < width for r in run):
             fault = "too few cells, as if a row were broken over several lines"
-            yield from (Row(part.place, [], fault) for part in run)
+            yield from (TableRow(part.place, [], fault) for part in run)
         else:
             ahead.extendleft(reversed(run[1:]))
             yield row
@@ -186,15 +186,15 @@ def _next(put_back: deque[T], rest: Iterator[T]) -> T | None:
     return put_back.popleft() if put_back else next(rest, None)
 
 
-def _filled(row: Row) -> int:
+def _filled(row: TableRow) -> int:
     return sum(bool(cell.strip()) for cell in row.cells)
 
 
-def _is_overlong(row: Row, width: int) -> bool:
+def _is_overlong(row: TableRow, width: int) -> bool:
     return any(map(str.strip, row.cells[width:]))
 
 
-def _rows(lines: Iterable[str], source: str, separator: str, quoted: bool) -> Iterator[Row]:
+def _rows(lines: Iterable[str], source: str, separator: str, quoted: bool) -> Iterator[TableRow]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_FILE_BYTES))
     rest, number = iter(lines), 1
     ahead: deque[str] = deque()
@@ -226,6 +226,6 @@ def _rows(lines: Iterable[str], source: str, separator: str, quoted: bool) -> It
             del taken[1:]
         if fault or any(map(str.strip, cells)):
             errors = (line.error for line in taken if isinstance(line, BadLine))
-            yield Row(f"{source}, line {number}", cells, fault, next(errors, None))
+            yield TableRow(f"{source}, line {number}", cells, fault, next(errors, None))
         number += len(taken)
         taken.clear()

@@ -10,10 +10,10 @@ from spacy.tokens import Doc, Span
 from ..errors import ArglinkError
 from .jsonl import source_of
 
-Row = dict[str, Any]
+ResultRow = dict[str, Any]
 
 
-def to_rows(docs: Doc | Iterable[Doc], table: str = "events") -> Iterator[Row]:
+def to_rows(docs: Doc | Iterable[Doc], table: str = "events") -> Iterator[ResultRow]:
     """One flat dict for each of the "events", "arguments" or "relations".
 
     `doc` is the document's position in `docs`, and `event` the event's in its document.
@@ -27,11 +27,11 @@ def to_rows(docs: Doc | Iterable[Doc], table: str = "events") -> Iterator[Row]:
     )
 
 
-def _span(span: Span, name: str) -> Row:
+def _span(span: Span, name: str) -> ResultRow:
     return {name: span.text, f"{name}_start": span.start_char, f"{name}_end": span.end_char}
 
 
-def _events(doc: Doc) -> Iterator[Row]:
+def _events(doc: Doc) -> Iterator[ResultRow]:
     for i, event in enumerate(doc._.events or ()):
         yield {
             "event": i,
@@ -42,7 +42,7 @@ def _events(doc: Doc) -> Iterator[Row]:
         }
 
 
-def _arguments(doc: Doc) -> Iterator[Row]:
+def _arguments(doc: Doc) -> Iterator[ResultRow]:
     for i, event in enumerate(doc._.events or ()):
         for argument in event.arguments:
             yield {
@@ -55,7 +55,7 @@ def _arguments(doc: Doc) -> Iterator[Row]:
             }
 
 
-def _relations(doc: Doc) -> Iterator[Row]:
+def _relations(doc: Doc) -> Iterator[ResultRow]:
     for relation in doc._.discourse_relations or ():
         yield {
             "kind": relation.kind,
@@ -67,7 +67,7 @@ def _relations(doc: Doc) -> Iterator[Row]:
         }
 
 
-_TABLES: dict[str, Callable[[Doc], Iterator[Row]]] = {
+_TABLES: dict[str, Callable[[Doc], Iterator[ResultRow]]] = {
     "events": _events,
     "arguments": _arguments,
     "relations": _relations,

@@ -12,7 +12,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from .jsonl import source_of
-from .rows import Row, to_rows
+from .rows import ResultRow, to_rows
 
 COLUMNS = (
     *("id", "row", "event", "type", "event_score", "trigger", "trigger_start", "trigger_end"),
@@ -39,8 +39,8 @@ def table_rows(doc: Doc, separator: str) -> str:
     return text.getvalue()
 
 
-def _rows(doc: Doc) -> Iterator[Row]:
-    arguments: dict[int, list[Row]] = {}
+def _rows(doc: Doc) -> Iterator[ResultRow]:
+    arguments: dict[int, list[ResultRow]] = {}
     for row in to_rows(doc, "arguments"):
         arguments.setdefault(row["event"], []).append({**row, "row": "argument"})
     for event in to_rows(doc, "events"):

@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from ..backend.devices import batch_budget
 from ..backend.lanes import in_lanes
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+ItemT = TypeVar("Item")
+ResultT = TypeVar("Result")
 
 _BLOCK_ROWS = 1024
 
@@ -59,12 +59,12 @@ def pad_rows(rows: Sequence[Sequence[int]], device: torch.device) -> tuple[Tenso
 
 
 def in_batches(
-    run: Callable[[list[Item]], list[Result]],
-    items: Sequence[Item],
+    run: Callable[[list[ItemT]], list[ResultT]],
+    items: Sequence[ItemT],
     lengths: Sequence[int],
     budget: int,
     device: torch.device,
-) -> list[Result]:
+) -> list[ResultT]:
     """Run items of like length together, at most `budget` padded places at a time on a CPU."""
     budget = batch_budget(budget, device)
     batches: list[list[int]] = []
@@ -72,7 +72,7 @@ def in_batches(
         if not batches or (len(batches[-1]) + 1) * lengths[batches[-1][0]] > budget:
             batches.append([])
         batches[-1].append(i)
-    results: dict[int, Result] = {}
+    results: dict[int, ResultT] = {}
     outputs = in_lanes(run, [[items[i] for i in batch] for batch in batches], device)
     for batch, output in zip(batches, outputs, strict=True):
         results.update(zip(batch, output, strict=True))

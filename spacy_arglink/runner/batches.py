@@ -8,15 +8,15 @@ from queue import Empty, Queue
 
 from spacy.util import minibatch
 
-from .inputs import Item
+from .inputs import InputItem
 
 BATCH_DOCS = 16
 _PATIENCE_SECONDS = 0.2
 
-Batch = list[Item]
+Batch = list[InputItem]
 
 
-def batches(items: Iterator[Item], may_pause: bool) -> Iterator[Batch]:
+def batches(items: Iterator[InputItem], may_pause: bool) -> Iterator[Batch]:
     """A pause in the input ends a batch early, and empty batches follow while it lasts."""
     if not may_pause:
         yield from minibatch(items, BATCH_DOCS)
@@ -41,7 +41,7 @@ def batches(items: Iterator[Item], may_pause: bool) -> Iterator[Batch]:
             return
 
 
-def _read(items: Iterator[Item], arrivals: Queue[Batch | Exception]) -> None:
+def _read(items: Iterator[InputItem], arrivals: Queue[Batch | Exception]) -> None:
     """Pass on each item in a list of its own, and then an empty list or what went wrong."""
     try:
         for item in items:

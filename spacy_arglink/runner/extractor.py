@@ -10,16 +10,16 @@ from spacy.tokens import Doc
 
 from ..errors import ArglinkError
 from .batches import Batch
-from .inputs import Item
+from .inputs import InputItem
 
 
 @dataclass(frozen=True)
-class Result:
+class Extracted:
     piece: bytes  # the document's part of the output
     had_candidates: bool
 
 
-Outcome = Result | ArglinkError
+Outcome = Extracted | ArglinkError
 
 
 class Extractor:
@@ -44,7 +44,7 @@ class Extractor:
         results = map(self._result, self.nlp.pipe(docs))
         return [item if isinstance(item, ArglinkError) else next(results) for item in batch]
 
-    def _alone(self, item: Item) -> Outcome:
+    def _alone(self, item: InputItem) -> Outcome:
         if isinstance(item, ArglinkError):
             return item
         # New errors, since a traceback would hold Docs whose words are about to be freed.
@@ -57,5 +57,5 @@ class Extractor:
         except ArglinkError as error:
             return ArglinkError(f"{item.place}: {error}")
 
-    def _result(self, doc: Doc) -> Result:
-        return Result(self.piece(doc), "candidates" in doc.spans)
+    def _result(self, doc: Doc) -> Extracted:
+        return Extracted(self.piece(doc), "candidates" in doc.spans)

@@ -14,7 +14,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import ArglinkError
-from ..io.delimited import Row, Table, plain_name, stream_table
+from ..io.delimited import DelimitedTable, TableRow, plain_name, stream_table
 from ..io.docbin import docs_from_bytes, docs_to_bytes, plain_vocab, unpack
 from ..io.files import decode, input_name, read_bytes
 from ..io.json_text import checked, parse_line, split_records
@@ -33,7 +33,7 @@ BY_ENDING = {
 
 
 @dataclass(frozen=True)
-class Record:
+class InputRecord:
     """A document as plain data, which belongs to no vocabulary and can go to another process."""
 
     place: str
@@ -48,8 +48,10 @@ class Record:
         return set_source(make_doc(self.text, nlp, self.place), self.id, self.meta)
 
 
-Item = Record | ArglinkError  # a record, or why there is none
-_Unbuilt = tuple[str, Callable[[str], Record]]  # a place, and what makes its record, given an id
+InputItem = InputRecord | ArglinkError  # a record, or why there is none
+_Unbuilt = tuple[
+    str, Callable[[str], InputRecord]
+]  # a place, and what makes its record, given an id
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ class InputReader:
     text_field: str | None = None
     id_field: str | None = None
 
-    def read(self, path: Path) -> Iterator[Item]:
+    def read(self, path: Path) -> Iterator[InputItem]:
         """A bad record is an item too, so that the caller can go on with the others."""
         name, own_id = input_name(path), path_id(path)
         kind = self.format or BY_ENDING.get(path.suffix.lower())
@@ -71,7 +73,9 @@ class InputReader:
                 kind = "text"
             if kind == "text":
                 # No encoding takes more than four bytes a character.
-                yield Record(name, decode(read_bytes(path, 4 * self.max_length + 4), name), own_id)
+                yield InputRecord(
+                    name, decode(read_bytes(path, 4 * self.max_length + 4), name), own_id
+                )
                 return
             lines = Lines(path)
             first = next(_filled(lines), "")
@@ -84,14 +88,14 @@ class InputReader:
         except ArglinkError as error:
             yield error
 
-    def _stored(self, data: bytes, name: str, own_id: str) -> Iterator[Item]:
+    def _stored(self, data: bytes, name: str, own_id: str) -> Iterator[InputItem]:
         for number, doc in enumerate(docs_from_bytes(data, name, plain_vocab()), 1):
             # What no component overwrites must not pass for a result.
             doc._.events = doc._.discourse_relations = None
             source = source_of(doc)
             if source.get("id") is None:
                 set_source(doc, f"{own_id}, document {number}", source.get("meta", {}))
-            yield Record(f"{name}, document {number}", doc.text, stored=docs_to_bytes([doc]))
+            yield InputRecord(f"{name}, document {number}", doc.text, stored=docs_to_bytes([doc]))
 
     def _objects(self, lines: Lines, first: str) -> Iterator[_Unbuilt]:
         if _is_one_list_or_indented(lines, first):
@@ -106,15 +110,15 @@ class InputReader:
         if not place:
             raise ArglinkError(f"{lines.name}: there are no records in this file.")
 
-    def _line(self, line: str, place: str, default_id: str) -> Record:
+    def _line(self, line: str, place: str, default_id: str) -> InputRecord:
         if isinstance(line, BadLine):
             raise line.error
         return self._object(parse_line(line.rstrip("\r\n"), place), place, default_id)
 
-    def _item(self, value: Any, place: str, default_id: str) -> Record:
+    def _item(self, value: Any, place: str, default_id: str) -> InputRecord:
         return self._object(checked(value, place), place, default_id)
 
-    def _object(self, value: Any, place: str, default_id: str) -> Record:
+    def _object(self, value: Any, place: str, default_id: str) -> InputRecord:
         record = Node(value, f"{place}: record")
         fields = dict(record.expect(dict))
         text_key = _key(fields, self.text_field or "text", place, "--text-field")
@@ -127,7 +131,7 @@ class InputReader:
             meta = {**(record["meta"].optional(dict) or {}), **others}
         # Python's JSON takes NaN, which other readers of our output would refuse.
         meta, id = json.loads(json.dumps([meta, id]), parse_constant=lambda _: None)
-        return Record(place, text, default_id if id is None else id, meta)
+        return InputRecord(place, text, default_id if id is None else id, meta)
 
     def _table(self, lines: Lines) -> Iterator[_Unbuilt]:
         columns = [[self.text_field or "text"], *([[self.id_field]] if self.id_field else [])]
@@ -139,7 +143,9 @@ class InputReader:
         for row in rows:
             yield row.place, partial(self._row, table, row, text_column, id_column)
 
-    def _row(self, table: Table, row: Row, text: int, id: int | None, default_id: str) -> Record:
+    def _row(
+        self, table: DelimitedTable, row: TableRow, text: int, id: int | None, default_id: str
+    ) -> InputRecord:
         cells = table.cells(row, [text])
         meta = {
             name: cell
@@ -147,7 +153,7 @@ class InputReader:
             if i not in (text, id) and (cell or table.header.cells[i].strip())
         }
         given = "" if id is None else cells[id].strip()
-        return Record(row.place, cells[text], given or default_id, meta)
+        return InputRecord(row.place, cells[text], given or default_id, meta)
 
 
 def _filled(lines: Lines) -> Iterator[str]:

@@ -22,18 +22,20 @@ _NO_PART_OF_A_MODEL = (".pyc", ".jsonl", ".csv", ".tsv", ".log")
 
 
 @dataclass(frozen=True)
-class Job:
+class ExtractionJob:
     release: str
     model: str  # a digest of its files, so that it may move
     options: dict[str, Any]
     inputs: list[list[str]]  # each one's name and digest
 
     @classmethod
-    def of(cls, sources: Iterable[Path], model: str | None, options: dict[str, Any]) -> Job:
+    def of(
+        cls, sources: Iterable[Path], model: str | None, options: dict[str, Any]
+    ) -> ExtractionJob:
         inputs = [[path_id(path), "" if is_pipe(path) else _digest([path])] for path in sources]
         return cls(version("spacy-arglink"), _digest(_model_files(model)), options, inputs)
 
-    def change_from(self, earlier: Job) -> str | None:
+    def change_from(self, earlier: ExtractionJob) -> str | None:
         """The first difference, in words."""
         if self.release != earlier.release:
             return f"it was begun by spacy-arglink {earlier.release}, and this is {self.release}"

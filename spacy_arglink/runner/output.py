@@ -12,8 +12,8 @@ from typing import BinaryIO
 from ..errors import ArglinkError
 from ..io.files import replacing
 from .batches import Batch
-from .extractor import Outcome, Result
-from .inputs import Item
+from .extractor import Extracted, Outcome
+from .inputs import InputItem
 from .output_formats import OutputFormat
 
 
@@ -32,13 +32,13 @@ class Output(ExitStack):
         self.tally = Tally()
 
     def remaining(
-        self, items: Iterator[Item], skip: Callable[[ArglinkError], None]
-    ) -> Iterator[Item]:
+        self, items: Iterator[InputItem], skip: Callable[[ArglinkError], None]
+    ) -> Iterator[InputItem]:
         """The items that no earlier run has dealt with. `skip` gets that run's errors."""
         return items
 
     def add(self, batch: Batch, outcomes: list[Outcome]) -> None:
-        results = [outcome for outcome in outcomes if isinstance(outcome, Result)]
+        results = [outcome for outcome in outcomes if isinstance(outcome, Extracted)]
         self.tally.documents += len(results)
         self.tally.with_candidates += sum(result.had_candidates for result in results)
         self.tally.skipped += len(outcomes) - len(results)

@@ -17,7 +17,7 @@ from typing import Any
 
 from ..errors import ArglinkError
 from ..io.versions import PROGRESS_FILE
-from .job import Job
+from .job import ExtractionJob
 
 
 @dataclass
@@ -35,8 +35,8 @@ class Checkpoint:
 
 
 @dataclass(frozen=True)
-class Account:
-    job: Job
+class ResumeState:
+    job: ExtractionJob
     aside: bool  # whether the results go to another file first, to spare an older output
     last: Checkpoint
     errors: list[str]
@@ -55,7 +55,7 @@ def is_unfinished(output: Path) -> bool:
     return False
 
 
-class Progress:
+class ProgressFile:
     """Only one process at a time can have it open."""
 
     def __init__(self, output: Path) -> None:
@@ -70,11 +70,11 @@ class Progress:
             raise ArglinkError(f"{output}: another `arglink extract` is writing this file.")
         self.keep = True
 
-    def read(self) -> Account | None:
+    def read(self) -> ResumeState | None:
         self.file.seek(0)
         return _read(iter(self.file), str(self.path))
 
-    def begin(self, job: Job, aside: bool) -> None:
+    def begin(self, job: ExtractionJob, aside: bool) -> None:
         self.file.truncate(0)
         self._append({"version": PROGRESS_FILE.version, "aside": aside, "job": asdict(job)})
 
@@ -99,20 +99,20 @@ class Progress:
         self.file.flush()
 
 
-def _read(lines: Iterator[bytes], name: str) -> Account | None:
+def _read(lines: Iterator[bytes], name: str) -> ResumeState | None:
     if not (first := next(lines, b"")).endswith(b"\n"):
         return None
     with _checked(f"{name}, line 1"):
         header = json.loads(first)
         PROGRESS_FILE.check(header["version"], name)
-        job, aside = Job(**header["job"]), header["aside"]
+        job, aside = ExtractionJob(**header["job"]), header["aside"]
     last, errors = Checkpoint(), []
     for number, line in enumerate(lines, 2):
         if line.endswith(b"\n"):
             with _checked(f"{name}, line {number}"):
                 last = Checkpoint(**json.loads(line))
                 errors += last.errors
-    return Account(job, aside, last, errors)
+    return ResumeState(job, aside, last, errors)
 
 
 @contextmanager

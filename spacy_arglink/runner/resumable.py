@@ -19,17 +19,23 @@ from ..errors import ArglinkError
 from ..io.files import read_chunks
 from .batches import Batch
 from .extractor import Outcome
-from .inputs import Item
-from .job import Job
+from .inputs import InputItem
+from .job import ExtractionJob
 from .output import Output, Tally
-from .progress import Account, Checkpoint, Progress, beside
+from .progress import Checkpoint, ProgressFile, ResumeState, beside
 
 
 class ResumableOutput(Output):
     """Nothing that exists is touched before there is a document to write."""
 
     def __init__(
-        self, path: Path, header: bytes, job: Job, *, resume: bool, note: Callable[[str], None]
+        self,
+        path: Path,
+        header: bytes,
+        job: ExtractionJob,
+        *,
+        resume: bool,
+        note: Callable[[str], None],
     ) -> None:
         super().__init__()
         if path.is_dir():
@@ -37,12 +43,12 @@ class ResumableOutput(Output):
         self.path, self.header, self.job, self.resume, self.note = path, header, job, resume, note
         self.final, self.part = path.resolve(), beside(path, "part")
         self.target = self.final  # where the results are until the run ends
-        self.earlier: Account | None = None
+        self.earlier: ResumeState | None = None
         self.state = Checkpoint()
         self.file: BinaryIO | None = None
 
     def __enter__(self) -> Self:
-        self.progress = Progress(self.path)
+        self.progress = ProgressFile(self.path)
         self.callback(self.progress.close)
         try:
             if self.resume:
@@ -56,8 +62,8 @@ class ResumableOutput(Output):
         return self
 
     def remaining(
-        self, items: Iterator[Item], skip: Callable[[ArglinkError], None]
-    ) -> Iterator[Item]:
+        self, items: Iterator[InputItem], skip: Callable[[ArglinkError], None]
+    ) -> Iterator[InputItem]:
         if self.earlier is None:
             return items
         checksum = 0
@@ -123,7 +129,7 @@ class ResumableOutput(Output):
         self.progress.add(self.state)
         self.state.errors = []
 
-    def _take_up(self, account: Account | None) -> None:
+    def _take_up(self, account: ResumeState | None) -> None:
         if account is None or not (target := self._results_of(account)).exists():
             if account is not None or self.final.exists():
                 self.note(f"{self.path}: there is no run to go on with, so this one starts anew.")
@@ -136,7 +142,7 @@ class ResumableOutput(Output):
         self.state.errors = []
         self.tally = Tally(self.state.documents, self.state.with_candidates, len(account.errors))
 
-    def _results_of(self, account: Account) -> Path:
+    def _results_of(self, account: ResumeState) -> Path:
         moved = account.last.finished and not self.part.exists()
         return self.part if account.aside and not moved else self.final
 
@@ -155,7 +161,7 @@ class ResumableOutput(Output):
         )
 
 
-def _checksum(item: Item, so_far: int) -> int:
+def _checksum(item: InputItem, so_far: int) -> int:
     facts = str(item) if isinstance(item, ArglinkError) else [item.text, item.id, item.meta]
     return zlib.crc32(json.dumps(facts).encode(), so_far)
 

@@ -58,7 +58,7 @@ def calibrate(nlp: Language, gold: list[Doc]) -> None:
             msg.warn(f"{head.name} is not calibrated: see Calibration in docs/training.md.")
 
 
-def fit_line(judged: Judged) -> list[float]:
+def fit_platt(judged: Judged) -> list[float]:
     """The slope and the shift of the logits that explain the outcomes best."""
     scores, right = torch.tensor(judged, dtype=torch.float64).T
     logits = scores.logit(eps=1e-7)
@@ -69,7 +69,7 @@ def fit_line(judged: Judged) -> list[float]:
     return [round(log_slope.exp().item(), 4), round(shift.item(), 4)]
 
 
-def fit_scale(judged: Sequence[Choice]) -> float:
+def fit_temperature(judged: Sequence[Choice]) -> float:
     """The factor for the logits under which the chosen label's score is its chance."""
     logits = torch.tensor([c.scores for c in judged], dtype=torch.float64).clamp(min=1e-30).log()
     chosen = torch.tensor([[choice.label] for choice in judged])
@@ -93,7 +93,7 @@ def _lines(nlp: Language, linker: ArgLinker, gold: list[Doc]) -> dict[str, list[
     for given, examples in predicted.items():
         judged = [(s, right) for eg in examples for s, right in judge_links(eg) if s is not None]
         if len(judged) >= LEAST:
-            lines[sources[given].name] = fit_line(judged)
+            lines[sources[given].name] = fit_platt(judged)
     return lines
 
 
@@ -116,7 +116,7 @@ def _scales(examples: list[Example]) -> dict[str, float]:
         choice = Choice(list(scores.values()), list(scores).index(ours.sense or ""), right)
         for key in ("senses", ours.kind):
             groups.setdefault(key, []).append(choice)
-    return {key: fit_scale(group) for key, group in groups.items() if len(group) >= LEAST}
+    return {key: fit_temperature(group) for key, group in groups.items() if len(group) >= LEAST}
 
 
 @torch.enable_grad()

@@ -22,14 +22,16 @@ from ..io.versions import CHECKPOINT
 
 
 @dataclass
-class Progress:
+class TrainingState:
     recipe: str  # a digest of the config and the data
     step: int = 0  # the number of finished steps
     best_step: int = 0
     best_score: float | None = None
 
 
-def save_checkpoint(path: Path, nlp: Language, optimizer: Optimizer, progress: Progress) -> None:
+def save_checkpoint(
+    path: Path, nlp: Language, optimizer: Optimizer, progress: TrainingState
+) -> None:
     tensors, updates = {}, {}
     for name, key, weights in _parameters(nlp):
         tensors[name] = weights.detach()
@@ -45,7 +47,7 @@ def save_checkpoint(path: Path, nlp: Language, optimizer: Optimizer, progress: P
 
 
 @torch.no_grad()
-def load_checkpoint(path: Path, nlp: Language, optimizer: Optimizer, recipe: str) -> Progress:
+def load_checkpoint(path: Path, nlp: Language, optimizer: Optimizer, recipe: str) -> TrainingState:
     try:
         file: Any = safe_open(path, "pt")
     except SafetensorError as error:
@@ -53,7 +55,7 @@ def load_checkpoint(path: Path, nlp: Language, optimizer: Optimizer, recipe: str
     with file:
         state = json.loads(file.metadata()["spacy_arglink"])
         CHECKPOINT.check(state["version"], str(path))
-        progress = Progress(**state["progress"])
+        progress = TrainingState(**state["progress"])
         if progress.recipe != recipe:
             raise ArglinkError(
                 f"{path} belongs to a run with another config or other data. Delete it to train "

@@ -24,7 +24,7 @@ Word = tuple[str, bool]  # its text, and whether a space follows
 
 
 @dataclass(frozen=True)
-class Pair:
+class TextPair:
     arg1: Sequence[Word]
     arg2: Sequence[Word]
     labels: Sequence[str]
@@ -60,7 +60,7 @@ class Pairs:
                 f"`against_rest` must be a label of the set {labels!r}, not {against_rest!r}: "
                 f"{', '.join(self.label_set.labels)}."
             )
-        self._pairs: list[Pair] | None = None
+        self._pairs: list[TextPair] | None = None
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if self._pairs is None:
@@ -68,7 +68,7 @@ class Pairs:
         for pair in self._pairs:
             yield make_example(pair.to_doc(nlp.vocab), "triggers")
 
-    def _read(self, nlp: Language) -> list[Pair]:
+    def _read(self, nlp: Language) -> list[TextPair]:
         if self.path is None:
             raise ArglinkError("A corpus has no path. Set it in the config's [paths].")
         pairs = []
@@ -84,7 +84,7 @@ class Pairs:
                 elif not arg1 or not arg2:
                     left_out["with an argument of whitespace only"] += 1
                 else:
-                    pairs.append(Pair(arg1, arg2, labels))
+                    pairs.append(TextPair(arg1, arg2, labels))
         causes = ", ".join(f"{count:,} {cause}" for cause, count in left_out.most_common())
         if not pairs:
             raise ArglinkError(

@@ -13,7 +13,7 @@ from ..annotations.groups import UNTYPED_TRIGGERS, read_group
 from ..io.jsonl_reader import SOURCE_KEY
 from ..text.sentences import ensure_sentences, sentence_starts
 
-Range = tuple[int, int]  # of sentences, end exclusive
+SentenceRange = tuple[int, int]  # of sentences, end exclusive
 
 
 def crop(doc: Doc, context: Sequence[float], rng: random.Random) -> Doc:
@@ -84,7 +84,9 @@ def _joined(docs: Sequence[Doc]) -> Doc:
         return Doc.from_docs(list(docs))
 
 
-def _with_arguments(first: int, last: int, events: list[tuple[Range, Range]]) -> Range:
+def _with_arguments(
+    first: int, last: int, events: list[tuple[SentenceRange, SentenceRange]]
+) -> SentenceRange:
     """Grow a range until no event in it lacks an argument, which would train as an empty role."""
     while True:
         needed = [whole for trigger, whole in events if first <= trigger[0] < last]
@@ -98,7 +100,7 @@ def _bounds(doc: Doc) -> list[int]:
     return [*sentence_starts(doc), len(doc)]
 
 
-def _sentence_range(bounds: list[int], spans: Sequence[Span]) -> Range:
+def _sentence_range(bounds: list[int], spans: Sequence[Span]) -> SentenceRange:
     start, end = min(span.start for span in spans), max(span.end for span in spans)
     touched = [i for i, (low, high) in enumerate(pairwise(bounds)) if low < end and high > start]
     return touched[0], touched[-1] + 1

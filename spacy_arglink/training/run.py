@@ -38,13 +38,13 @@ from ..pipe.head import Head
 from ..pipe.pair_model import encodes_pairs
 from ..pipe.transformer import ArglinkTransformer
 from ..pipe.weights import WEIGHTS_FILE, save_weights
-from .checkpoint import Progress, load_checkpoint, save_checkpoint
+from .checkpoint import TrainingState, load_checkpoint, save_checkpoint
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 CHECKPOINT_SECONDS = 60
 LOG_STEPS = 20
 
-Batch = tuple[int, list[Example]]  # with its epoch
+EpochBatch = tuple[int, list[Example]]  # with its epoch
 
 
 def train(config: Config, output: Path) -> None:
@@ -59,7 +59,7 @@ def train(config: Config, output: Path) -> None:
     batches = _all_batches(nlp, train_corpus, settings)
     evaluate = create_evaluation_callback(nlp, dev_corpus, settings["score_weights"])
     optimizer, checkpoint = settings["optimizer"], output / CHECKPOINT_FILE
-    progress = Progress(_recipe(nlp, config, batches))
+    progress = TrainingState(_recipe(nlp, config, batches))
     if checkpoint.exists():
         progress = load_checkpoint(checkpoint, nlp, optimizer, progress.recipe)
         msg.info(f"Resuming after step {progress.step} of {len(batches)}")
@@ -120,7 +120,7 @@ def _check_pipeline(nlp: Language, config: Config) -> None:
             )
 
 
-def _all_batches(nlp: Language, corpus: Any, settings: dict[str, Any]) -> list[Batch]:
+def _all_batches(nlp: Language, corpus: Any, settings: dict[str, Any]) -> list[EpochBatch]:
     """The whole run's batches, which are the same after a restart."""
     if settings["max_steps"] <= 0 and settings["max_epochs"] <= 0:
         raise ArglinkError("A resumable run needs training.max_steps or training.max_epochs.")
@@ -129,7 +129,9 @@ def _all_batches(nlp: Language, corpus: Any, settings: dict[str, Any]) -> list[B
     return list(islice(stream, settings["max_steps"] or None))
 
 
-def _remaining(batches: list[Batch], progress: Progress, settings: Any) -> Iterator[Batch]:
+def _remaining(
+    batches: list[EpochBatch], progress: TrainingState, settings: Any
+) -> Iterator[EpochBatch]:
     for step in range(progress.step, len(batches)):
         if 0 < settings["patience"] <= step - progress.best_step and progress.best_step:
             return
@@ -142,7 +144,7 @@ def _no_evaluation() -> tuple[float, dict[str, float]]:
     return 0.0, {}
 
 
-def _recipe(nlp: Language, config: Config, batches: list[Batch]) -> str:
+def _recipe(nlp: Language, config: Config, batches: list[EpochBatch]) -> str:
     """Identifies what decides the weights. Thresholds and `precision` may change."""
     settings = util.dict_to_dot(config["components"])
     components = {k: v for k, v in settings.items() if not k.endswith(("threshold", ".precision"))}
@@ -155,7 +157,7 @@ def _recipe(nlp: Language, config: Config, batches: list[Batch]) -> str:
     return digest.hexdigest()
 
 
-def _announce(config: Config, batches: list[Batch]) -> None:
+def _announce(config: Config, batches: list[EpochBatch]) -> None:
     words = sum(len(example) for _, batch in batches for example in batch)
     models = [section.get("model", {}) for section in config["components"].values()]
     bf16 = any(use_bf16(model.get("training_precision", "fp32")) for model in models)

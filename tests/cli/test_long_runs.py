@@ -15,7 +15,7 @@ import pytest
 
 from spacy_arglink.pretrained import loader
 from spacy_arglink.runner import batches
-from spacy_arglink.runner.progress import Progress
+from spacy_arglink.runner.progress import ProgressFile
 
 from ..support import close_to
 
@@ -53,7 +53,7 @@ def extract(arglink, saved, monkeypatch):
 def interrupt(extract, monkeypatch):
     def run(*arguments, at=2, **options):
         """Stop with a batch in the output, and before its checkpoint."""
-        add, calls = Progress.add, []
+        add, calls = ProgressFile.add, []
 
         def fail(*given):
             calls.append(1)
@@ -62,7 +62,7 @@ def interrupt(extract, monkeypatch):
             add(*given)
 
         with monkeypatch.context() as patch:
-            patch.setattr(Progress, "add", fail)
+            patch.setattr(ProgressFile, "add", fail)
             code, _, err = extract(*arguments, **options)
         assert (code, "disk is full" in err) == (1, True)
 

@@ -21,7 +21,7 @@ def test_a_known_distortion_is_undone():
     logits = rng.normal(0, 3, 20_000)
     right = rng.random(len(logits)) < 1 / (1 + numpy.exp(1 - 0.5 * logits))
     judged = list(zip(1 / (1 + numpy.exp(-logits)), right.tolist(), strict=True))
-    assert calibration.fit_line(judged) == pytest.approx([0.5, -1], abs=0.05)
+    assert calibration.fit_platt(judged) == pytest.approx([0.5, -1], abs=0.05)
 
     true = rng.dirichlet([1] * 4, 10_000)
     gold = rng.multinomial(1, true).astype(bool)
@@ -30,11 +30,11 @@ def test_a_known_distortion_is_undone():
         calibration.Choice(row.tolist(), int(row.argmax()), bool(right[row.argmax()]))
         for row, right in zip(sharp, gold, strict=True)
     ]
-    assert calibration.fit_scale(choices) == pytest.approx(0.5, abs=0.05)
+    assert calibration.fit_temperature(choices) == pytest.approx(0.5, abs=0.05)
 
 
 def test_the_fit_stays_finite_where_all_is_right():
-    assert all(abs(value) < 20 for value in calibration.fit_line([(0.8, True)] * 10))
+    assert all(abs(value) < 20 for value in calibration.fit_platt([(0.8, True)] * 10))
 
 
 def scores(doc):

@@ -14,7 +14,7 @@ from ...io.files import read_text
 from ...io.json_text import parse_file, read_json_lines
 from ...io.jsonl_reader import Node
 from ..notes import Notes
-from .relations import Record, Unreadable, counting_unreadable, named, read_labels
+from .relations import StatedRelation, Unreadable, counting_unreadable, named, read_labels
 from .standoff import read_raw, read_standoff
 
 RELATIONS = "relations.json"
@@ -56,7 +56,7 @@ def read_entries(path: Path) -> Iterator[Entry]:
 def read_conll16(path: Path, nlp: Language, notes: Notes) -> Iterator[Doc]:
     """`relations.json` or its folder. The text is from `parses.json`, `raw/` or the relations."""
     file = path / RELATIONS if path.is_dir() else path
-    documents: dict[str, list[tuple[Entry, Record]]] = {}
+    documents: dict[str, list[tuple[Entry, StatedRelation]]] = {}
     for entry in read_entries(file):
         with counting_unreadable(notes):
             record = _read_record(entry, notes)
@@ -89,12 +89,12 @@ def _token_numbers(node: Node) -> tuple[int, ...]:
     return tuple(item.value if type(item.value) is int else _integers(item, 5)[2] for item in node)
 
 
-def _read_record(entry: Entry, notes: Notes) -> Record:
+def _read_record(entry: Entry, notes: Notes) -> StatedRelation:
     kind, senses = read_labels(entry.kind, entry.senses, notes)
     connective, arguments = entry.node["Connective"], [entry.node[key] for key in _ARGUMENTS]
     quotes = [argument["RawText"].expect(str) for argument in arguments]
     ranges = [[_integers(part, 2) for part in a["CharacterSpanList"]] for a in arguments]
-    return Record(
+    return StatedRelation(
         kind=kind,
         senses=senses,
         connective=(connective["RawText"].optional(str) or None) if connective else None,
@@ -111,7 +111,7 @@ def _read_parses(path: Path) -> dict[str, Node]:
 
 
 def _from_parse(
-    parse: Node, items: Sequence[tuple[Entry, Record]], nlp: Language, notes: Notes
+    parse: Node, items: Sequence[tuple[Entry, StatedRelation]], nlp: Language, notes: Notes
 ) -> Doc:
     words, begins, ends = [], [], []
     starts: list[bool | int | None] = []

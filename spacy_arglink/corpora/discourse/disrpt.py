@@ -16,8 +16,8 @@ from ..notes import Notes
 from .relations import (
     CLASSES,
     MASKED,
-    Range,
-    Record,
+    CharRange,
+    StatedRelation,
     Unreadable,
     counting_unreadable,
     is_masked,
@@ -35,11 +35,11 @@ _GAP = "<*>"
 
 
 @dataclass(frozen=True)
-class Row:
+class RelsRow:
     place: str
     cells: Mapping[str, str]
 
-    def ranges(self, column: str) -> list[Range]:
+    def ranges(self, column: str) -> list[CharRange]:
         """`1-4,9` counts tokens from 1, with inclusive ends."""
         ranges = []
         for piece in self.cells[column].split(","):
@@ -55,7 +55,7 @@ class Row:
         return [word for word in self.cells[column].split(" ") if word not in ("", _GAP)]
 
 
-def read_rows(path: Path, needed: Sequence[str]) -> Iterator[Row]:
+def read_rows(path: Path, needed: Sequence[str]) -> Iterator[RelsRow]:
     """Split at tabs alone: quotation marks are text."""
     lines = read_lines(path)
     place, line = next(lines, (str(path), ""))
@@ -74,7 +74,7 @@ def read_rows(path: Path, needed: Sequence[str]) -> Iterator[Row]:
             raise ArglinkError(
                 f"{place}: expected {len(header)} columns separated by tabs, found {len(cells)}."
             )
-        yield Row(place, dict(zip(header, cells, strict=False)))
+        yield RelsRow(place, dict(zip(header, cells, strict=False)))
 
 
 def read_disrpt(path: Path, vocab: Vocab, notes: Notes, split: str | None = None) -> Iterator[Doc]:
@@ -88,7 +88,7 @@ def read_disrpt(path: Path, vocab: Vocab, notes: Notes, split: str | None = None
 
 
 def _read_file(path: Path, vocab: Vocab, notes: Notes) -> Iterator[Doc]:
-    documents: dict[str, list[Row]] = {}
+    documents: dict[str, list[RelsRow]] = {}
     for row in read_rows(path, _NEEDED):
         documents.setdefault(row.cells["doc"], []).append(row)
     directed = _is_directed([row for rows in documents.values() for row in rows])
@@ -125,7 +125,7 @@ def _read_file(path: Path, vocab: Vocab, notes: Notes) -> Iterator[Doc]:
         yield named(doc, name)
 
 
-def _is_directed(rows: Sequence[Row]) -> bool:
+def _is_directed(rows: Sequence[RelsRow]) -> bool:
     """GUM's `dir` is 1>2 for every sense "Arg1-as-..." and no other, wherever Arg1 stands."""
     return any(
         (row.cells["dir"] == "1>2") != ("arg1-as-" in row.cells["orig_label"].lower())
@@ -133,7 +133,7 @@ def _is_directed(rows: Sequence[Row]) -> bool:
     )
 
 
-def _read_record(row: Row, directed: bool, notes: Notes) -> Record:
+def _read_record(row: RelsRow, directed: bool, notes: Notes) -> StatedRelation:
     if (direction := row.cells["dir"]) not in ("1<2", "1>2", "_"):
         raise ArglinkError(f"{row.place}: dir is {direction!r}, not 1<2 or 1>2.")
     labels = [label.strip() for label in row.cells["orig_label"].split(";")]
@@ -142,7 +142,7 @@ def _read_record(row: Row, directed: bool, notes: Notes) -> Record:
     # its answer.
     asks = "hypophora" in map(str.lower, [kind, *labels])
     units = _UNITS[::-1] if directed and direction == "1>2" and not asks else _UNITS
-    return Record(
+    return StatedRelation(
         kind=kind,
         senses=[_spell(sense) for sense in senses],
         arguments=[row.ranges(numbers) for numbers, _ in units],
@@ -156,7 +156,9 @@ def _spell(sense: str) -> str:
     return ".".join(levels) if levels[0] in CLASSES else sense
 
 
-def _locate(record: Record, doc: Doc, positions: Mapping[int, int]) -> list[list[Span]] | None:
+def _locate(
+    record: StatedRelation, doc: Doc, positions: Mapping[int, int]
+) -> list[list[Span]] | None:
     parts = [part for ranges in record.arguments for part in ranges]
     if not all(start in positions and end - 1 in positions for start, end in parts):
         return None
@@ -164,7 +166,7 @@ def _locate(record: Record, doc: Doc, positions: Mapping[int, int]) -> list[list
     return spans if record.is_quoted_as("".join(s.text for s in a) for a in spans) else None
 
 
-def _from_rows(rows: Sequence[Row], vocab: Vocab) -> tuple[Doc, dict[int, int]]:
+def _from_rows(rows: Sequence[RelsRow], vocab: Vocab) -> tuple[Doc, dict[int, int]]:
     """A Doc of the tokens that the rows quote, and where in it each token number went."""
     known: dict[int, str] = {}
     for row in rows:
@@ -177,7 +179,7 @@ def _from_rows(rows: Sequence[Row], vocab: Vocab) -> tuple[Doc, dict[int, int]]:
     return doc, {number: i for i, number in enumerate(order)}
 
 
-def _with_sentences(doc: Doc, rows: Sequence[Row], positions: Mapping[int, int]) -> Doc:
+def _with_sentences(doc: Doc, rows: Sequence[RelsRow], positions: Mapping[int, int]) -> Doc:
     edges = {edge for row in rows for key, _ in _SENTENCES for r in row.ranges(key) for edge in r}
     starts = {0, *(positions[edge] for edge in edges if edge in positions)}
     return Doc(

@@ -12,7 +12,7 @@ from spacy.vocab import Vocab
 
 from ...errors import ArglinkError
 from ...io.files import read_lines, read_text
-from ..characters import Range
+from ..characters import CharRange
 from .pdtb3 import read_record
 from .relations import named
 from .treebank import make_doc, read_sentences
@@ -73,7 +73,7 @@ class _RawOffsets:
         self.starts = {match.start(): i for i, match in enumerate(found)}
         self.ends = {match.end(): i + 1 for i, match in enumerate(found)}
 
-    def parts(self, ranges: Sequence[Range]) -> list[Span]:
+    def parts(self, ranges: Sequence[CharRange]) -> list[Span]:
         parts = []
         for first, last in ranges:
             start, end = self.starts.get(first), self.ends.get(last)

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 from ...errors import ArglinkError
 from ...io.files import read_lines
 from ..notes import Notes
-from .relations import Record, check_classes, counting_unreadable, read_labels
+from .relations import StatedRelation, check_classes, counting_unreadable, read_labels
 from .standoff import read_ranges, read_raw, read_standoff
 from .wsj import in_split
 
@@ -28,7 +28,7 @@ def read_pdtb2(path: Path, nlp: Language, notes: Notes, split: str | None = None
     if not files:
         raise ArglinkError(f"{path}: this folder has no .pipe files.")
     for file in files:
-        articles: dict[str, list[Record]] = {}
+        articles: dict[str, list[StatedRelation]] = {}
         for place, line in read_lines(file):
             fields = line.split("|")
             try:
@@ -54,10 +54,10 @@ def _article(fields: list[str]) -> str:
     return "wsj_" + "".join(number.zfill(2) for number in numbers)
 
 
-def _read_record(fields: list[str], notes: Notes) -> Record:
+def _read_record(fields: list[str], notes: Notes) -> StatedRelation:
     kind, senses = read_labels(fields[_KIND], fields[_SENSES], notes)
     check_classes(senses)
-    return Record(
+    return StatedRelation(
         kind=kind,
         senses=senses,
         connective=next(filter(None, (fields[column].strip() for column in _CONNECTIVES)), None),

@@ -12,7 +12,14 @@ from spacy.tokens import Doc
 from ...errors import ArglinkError
 from ...io.files import read_lines
 from ..notes import Notes
-from .relations import MASKED, Record, check_classes, counting_unreadable, is_masked, read_labels
+from .relations import (
+    MASKED,
+    StatedRelation,
+    check_classes,
+    counting_unreadable,
+    is_masked,
+    read_labels,
+)
 from .standoff import read_ranges, read_raw, read_standoff
 from .wsj import in_split
 
@@ -55,13 +62,13 @@ def find_gold(path: Path) -> Path | None:
     return None
 
 
-def read_record(line: str, notes: Counter[str]) -> Record:
+def read_record(line: str, notes: Counter[str]) -> StatedRelation:
     fields = [field.strip() for field in line.split("|")]
     if len(fields) < COLUMNS:
         raise ValueError(f"expected {COLUMNS} columns separated by '|', found {len(fields)}.")
     kind, senses = read_labels(fields[_KIND], (fields[column] for column in _SENSES), notes)
     check_classes(senses)
-    return Record(
+    return StatedRelation(
         kind=kind,
         senses=senses,
         connective=None if fields[_CONNECTIVE] in ("", "_") else fields[_CONNECTIVE],

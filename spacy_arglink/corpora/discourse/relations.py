@@ -11,7 +11,7 @@ from spacy.tokens import Doc, Span
 
 from ...annotations import KINDS, KINDS_WITH_SENSE, DiscourseRelation
 from ...io.jsonl_reader import set_source
-from ..characters import Range
+from ..characters import CharRange
 from ..notes import Notes
 
 CLASSES = ("Comparison", "Contingency", "Expansion", "Temporal")
@@ -38,12 +38,12 @@ def counting_unreadable(notes: Notes) -> Iterator[None]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Record:
+class StatedRelation:
     kind: str
     senses: Sequence[str]
     connective: str | None = None
     #: Each argument's parts, in characters or in tokens as the format has them.
-    arguments: Sequence[Sequence[Range]]
+    arguments: Sequence[Sequence[CharRange]]
     #: Each argument's text, where the format repeats it.
     quotes: Sequence[str] | None = None
 

@@ -10,12 +10,12 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from ...io.files import read_text
-from ..characters import Range, is_inside_word, tokenize, trim
+from ..characters import CharRange, is_inside_word, tokenize, trim
 from ..notes import Notes
-from .relations import Record, Unreadable, counting_unreadable, named
+from .relations import StatedRelation, Unreadable, counting_unreadable, named
 
 
-def read_ranges(field: str) -> list[Range]:
+def read_ranges(field: str) -> list[CharRange]:
     """The PDTB's notation, `3..10;15..20`."""
     ranges = []
     for piece in field.split(";") if field.strip() else ():
@@ -25,7 +25,7 @@ def read_ranges(field: str) -> list[Range]:
     return ranges
 
 
-def read_raw(path: Path, records: Sequence[Record], notes: Notes) -> str:
+def read_raw(path: Path, records: Sequence[StatedRelation], notes: Notes) -> str:
     """The text that the records' offsets count."""
     text = read_text(path)
     # A copy on Windows may have gained a character a line since it was annotated.
@@ -37,7 +37,7 @@ def read_raw(path: Path, records: Sequence[Record], notes: Notes) -> str:
 
 
 def read_standoff(
-    name: str, text: str | None, records: Sequence[Record], nlp: Language, notes: Notes
+    name: str, text: str | None, records: Sequence[StatedRelation], nlp: Language, notes: Notes
 ) -> Iterator[Doc]:
     """The text's Doc, and one of its own for each quoted relation that the text cannot hold."""
     held, apart = [], []
@@ -56,7 +56,7 @@ def read_standoff(
             yield doc
 
 
-def from_quotes(record: Record, nlp: Language, notes: Notes) -> Doc:
+def from_quotes(record: StatedRelation, nlp: Language, notes: Notes) -> Doc:
     """A Doc of the arguments' parts alone, in the order of the text that they come from."""
     pieces: list[tuple[int, int, str]] = []
     for number, (ranges, quote) in enumerate(
@@ -70,7 +70,7 @@ def from_quotes(record: Record, nlp: Language, notes: Notes) -> Doc:
         pieces += [(start, number, t.strip()) for (start, _), t in zip(ranges, texts, strict=False)]
     words: list[str] = []
     spaces: list[bool] = []
-    extents: tuple[list[Range], list[Range]] = ([], [])
+    extents: tuple[list[CharRange], list[CharRange]] = ([], [])
     for _, number, piece in sorted(pieces):
         tokens = nlp.tokenizer(piece)
         extents[number].append((len(words), len(words) + len(tokens)))
@@ -93,14 +93,16 @@ def _cut(quote: str, lengths: Sequence[int]) -> list[str] | None:
     return texts if all(map(str.strip, texts)) else None
 
 
-def _fits(record: Record, text: str) -> bool:
+def _fits(record: StatedRelation, text: str) -> bool:
     if record.quotes is not None:
         return record.is_quoted_as("".join(text[s:e] for s, e in a) for a in record.arguments)
     edges = [edge for ranges in record.arguments for part in ranges for edge in part]
     return not any(is_inside_word(text, i) for i in edges)
 
 
-def _annotate(name: str, text: str, records: Sequence[Record], nlp: Language, notes: Notes) -> Doc:
+def _annotate(
+    name: str, text: str, records: Sequence[StatedRelation], nlp: Language, notes: Notes
+) -> Doc:
     located = []
     for record in records:
         with counting_unreadable(notes):
@@ -115,14 +117,14 @@ def _annotate(name: str, text: str, records: Sequence[Record], nlp: Language, no
     return doc
 
 
-def _trim(text: str, part: Range) -> Range:
+def _trim(text: str, part: CharRange) -> CharRange:
     start, end = part
     if not 0 <= start < end <= len(text) or (trimmed := trim(text, part)) is None:
         raise Unreadable("an argument is empty or lies outside the raw text.")
     return trimmed
 
 
-def _span(doc: Doc, part: Range) -> Span:
+def _span(doc: Doc, part: CharRange) -> Span:
     if (span := doc.char_span(*part)) is None:
         raise Unreadable("the tokenizer changed the text of an argument.")
     return span

@@ -12,7 +12,7 @@ from ...annotations.groups import set_candidates
 from ...annotations.nesting import inner_first
 from ...errors import ArglinkError
 from ...io.jsonl_reader import set_source
-from ..characters import Range, tokenize
+from ..characters import CharRange, tokenize
 from ..discourse.relations import cover
 from ..notes import Notes
 from .graphs import Graph
@@ -79,7 +79,7 @@ def _events(graph: Graph, spans: dict[str, list[Span]], notes: Notes) -> list[Ev
     return [built[name] for name in frames if name in built]
 
 
-def _span(doc: Doc, part: Range) -> Span:
+def _span(doc: Doc, part: CharRange) -> Span:
     span = doc.char_span(*part)
     assert span is not None, "the tokens were cut to fit"
     return span

@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...errors import ArglinkError
-from ..characters import Range
+from ..characters import CharRange
 
 
 @dataclass(frozen=True)
 class Mention:
     place: str
     label: str | None
-    parts: Sequence[Range]
+    parts: Sequence[CharRange]
     quote: str | None = None
 
 

@@ -6,12 +6,12 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..characters import Counting, Range, countings, is_inside_word, trim
+from ..characters import CharRange, OffsetConvention, is_inside_word, offset_conventions, trim
 from ..notes import Notes
 from .graphs import Graph, Mention
 
 
-def locate(graphs: Sequence[Graph], notes: Notes) -> Iterator[dict[str, list[Range]]]:
+def locate(graphs: Sequence[Graph], notes: Notes) -> Iterator[dict[str, list[CharRange]]]:
     """For each graph, the mentions that the text bears out, with their parts as indices into it.
 
     Quotes decide for each document. Word boundaries are weak evidence, so the whole file votes.
@@ -20,54 +20,62 @@ def locate(graphs: Sequence[Graph], notes: Notes) -> Iterator[dict[str, list[Ran
     trials = [list(_tried(graph)) for graph in graphs]
     for graph, tried in zip(graphs, trials, strict=True):
         if not _is_quoted(graph):
-            fits = {counting.habits: n for counting, n in tried}
-            for habit in {habit for habits in fits for habit in habits}:
-                votes[habit] += max(n for habits, n in fits.items() if habit in habits)
-                votes[habit] -= max(n for habits, n in fits.items() if habit not in habits)
+            fits = {convention.differences: n for convention, n in tried}
+            for difference in {difference for differences in fits for difference in differences}:
+                votes[difference] += max(
+                    n for differences, n in fits.items() if difference in differences
+                )
+                votes[difference] -= max(
+                    n for differences, n in fits.items() if difference not in differences
+                )
     for graph, tried in zip(graphs, trials, strict=True):
         if _is_quoted(graph):
-            counting = max(tried, key=lambda entry: entry[1])[0]
+            convention = max(tried, key=lambda entry: entry[1])[0]
         else:
-            counting = max((c for c, _ in tried), key=lambda c: sum(votes[h] for h in c.habits))
+            convention = max(
+                (c for c, _ in tried), key=lambda c: sum(votes[h] for h in c.differences)
+            )
             for other, _ in tried:
-                open_question = len(other.habits) == 1 and not votes[other.habits[0]]
+                open_question = len(other.differences) == 1 and not votes[other.differences[0]]
                 if open_question and _differ(graph, other, tried[0][0]):
-                    cause = f"documents whose offsets may {other.habits[0]}, read as if not"
+                    cause = f"documents whose offsets may {other.differences[0]}, read as if not"
                     notes.add(cause, graph.place)
-        if counting.habits:
-            notes.add(f"documents whose offsets {' and '.join(counting.habits)}", graph.place)
-        yield _locate(graph, counting, notes)
+        if convention.differences:
+            notes.add(
+                f"documents whose offsets {' and '.join(convention.differences)}", graph.place
+            )
+        yield _locate(graph, convention, notes)
 
 
 def _is_quoted(graph: Graph) -> bool:
     return any(mention.quote for mention in graph.mentions.values())
 
 
-def _tried(graph: Graph) -> Iterator[tuple[Counting, int]]:
+def _tried(graph: Graph) -> Iterator[tuple[OffsetConvention, int]]:
     """Each counting, with the number of mentions that fit it."""
     quoted, mentions = _is_quoted(graph), graph.mentions.values()
-    for counting in countings(graph.text, quoted=quoted):
-        yield counting, (fitting := sum(_fits(m, graph.text, counting) for m in mentions))
+    for convention in offset_conventions(graph.text, quoted=quoted):
+        yield convention, (fitting := sum(_fits(m, graph.text, convention) for m in mentions))
         if quoted and fitting == len(mentions):
             return
 
 
-def _differ(graph: Graph, one: Counting, other: Counting) -> bool:
+def _differ(graph: Graph, one: OffsetConvention, other: OffsetConvention) -> bool:
     return any(_parts(m, one) != _parts(m, other) for m in graph.mentions.values())
 
 
-def _locate(graph: Graph, counting: Counting, notes: Notes) -> dict[str, list[Range]]:
+def _locate(graph: Graph, convention: OffsetConvention, notes: Notes) -> dict[str, list[CharRange]]:
     text = graph.text
     located = {}
     for name, mention in graph.mentions.items():
-        parts = _parts(mention, counting)
+        parts = _parts(mention, convention)
         if parts is None:
             offsets = ";".join(f"{start}-{end}" for start, end in mention.parts)
             notes.drop(
                 "spans dropped: their offsets are no range in the text",
                 f"{mention.place}: {offsets}, in {len(text):,} characters",
             )
-        elif mention.quote is not None and not _fits(mention, text, counting):
+        elif mention.quote is not None and not _fits(mention, text, convention):
             found = " ".join(text[start:end] for start, end in parts)
             notes.drop(
                 "spans dropped: their offsets do not match their quoted text",
@@ -87,14 +95,14 @@ def _locate(graph: Graph, counting: Counting, notes: Notes) -> dict[str, list[Ra
     return located
 
 
-def _parts(mention: Mention, counting: Counting) -> list[Range] | None:
-    parts = [found for part in mention.parts if (found := counting.locate(part))]
+def _parts(mention: Mention, convention: OffsetConvention) -> list[CharRange] | None:
+    parts = [found for part in mention.parts if (found := convention.locate(part))]
     return parts if len(parts) == len(mention.parts) else None
 
 
-def _fits(mention: Mention, text: str, counting: Counting) -> bool:
+def _fits(mention: Mention, text: str, convention: OffsetConvention) -> bool:
     """Without a quote, the only evidence is that a span starts and ends with a word."""
-    if (parts := _parts(mention, counting)) is None:
+    if (parts := _parts(mention, convention)) is None:
         return False
     if mention.quote is None:
         edges = [edge for part in parts for edge in trim(text, part) or ()]

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from ...backend.precision import has_int8
-from ...backend.weight_cache import Derived
+from ...backend.weight_cache import WeightCache
 from ...pipe.network import Network, in_batches, pad_rows, projection
 from ...text.words import Extent
 from .event_context import EventContext
@@ -96,7 +96,7 @@ class LinkerNetwork(Network):
             # For each source, the weights of the proposer's odds for the exact span and for any
             # span that shares a word with it.
             self.trust = nn.Parameter(torch.tensor([[0.6, 0.2], [0.0, 0.8], [0.0, 0.5]]))
-        self._int8: Derived[LinkerNetwork] = Derived()
+        self._int8: WeightCache[LinkerNetwork] = WeightCache()
 
     def forward(
         self, vectors: Tensor, queries: Sequence[Query], int8: bool = False

@@ -31,9 +31,9 @@ def sense_weight(relations: Sequence[DiscourseRelation]) -> float:
 
 
 def hierarchical_loss(kinds: Tensor, senses: Tensor, targets: Sequence[RelationTarget]) -> Tensor:
-    kind_loss = _surprise(kinds, [target.kinds for target in targets])
+    kind_loss = _marginal_nll(kinds, [target.kinds for target in targets])
     sense_loss = sum(
-        weight * _surprise(senses, [target.senses[level] for target in targets])
+        weight * _marginal_nll(senses, [target.senses[level] for target in targets])
         for level, weight in enumerate(_LEVEL_WEIGHTS)
     )
     weights = senses.new_tensor([target.sense_weight for target in targets])
@@ -46,10 +46,12 @@ def flat_loss(kinds: Tensor, senses: Tensor, targets: Sequence[RelationTarget]) 
     right = senses.new_tensor([target.senses[0] for target in targets])
     sense_loss = cross_entropy(senses, right / right.sum(-1, keepdim=True), reduction="none")
     has_sense = senses.new_tensor([target.sense_weight > 0 for target in targets])
-    return (_surprise(kinds, [target.kinds for target in targets]) + has_sense * sense_loss).mean()
+    return (
+        _marginal_nll(kinds, [target.kinds for target in targets]) + has_sense * sense_loss
+    ).mean()
 
 
-def _surprise(logits: Tensor, right: list[list[bool]]) -> Tensor:
+def _marginal_nll(logits: Tensor, right: list[list[bool]]) -> Tensor:
     """For each row, minus the log probability of all its right labels together."""
     wrong = ~torch.tensor(right, device=logits.device)
     return logits.logsumexp(-1) - logits.masked_fill(wrong, -torch.inf).logsumexp(-1)
