@@ -4,10 +4,17 @@ description: >
   name the project folder too: `spacy project run train . --vars.corpora /data/corpora`.
 
 vars:
-  # A local folder that holds rams/ and gum/ in their upstream layout. If empty, both are downloaded.
+  # A local folder that holds each corpus in its upstream layout, as NAME/ or as
+  # archives/NAME.tar.gz. If empty, the corpora are downloaded.
   corpora: ""
-  rams_url: https://nlp.jhu.edu/rams/RAMS_1.0c.tar.gz
-  gum_url: https://github.com/amir-zeldes/gum/archive/72ce5ac14978a324c2fd18d49484e65292cbe316.tar.gz
+  # What `fetch` and `convert` take from spacy_arglink/recipes/corpora.yml, such as "gum,timeset".
+  # If empty, the corpora that `fit` needs.
+  only: ""
+  # Other addresses than those in that file.
+  rams_url: ""
+  gum_url: ""
+  # Our own labels and texts.
+  data: data
   # A name on Hugging Face, or a folder. For a local copy of this one, set SPACY_ARGLINK_ENCODER.
   encoder: FacebookAI/roberta-base
   config: configs/default.cfg
@@ -53,22 +60,22 @@ vars:
 
 workflows:
   train: [fetch, convert, fit, export, evaluate]
-  smoke: [smoke-fetch, smoke-convert, smoke-fit, smoke-export, smoke-evaluate]
 
 commands:
   - name: fetch
-    help: Download RAMS and GUM, or copy them from vars.corpora
+    help: Download the corpora, or copy them from vars.corpora
     script:
       - >-
-        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
-        --local "${vars.corpora}"
+        python -m spacy_arglink.training fetch "${vars.assets}" "${vars.rams_url}" "${vars.gum_url}"
+        --local "${vars.corpora}" --only "${vars.only}"
 
   - name: convert
-    help: Convert both corpora to DocBin files
+    help: Convert the corpora to DocBin files
     script:
       - >-
         python -m spacy_arglink.training convert "${vars.assets}" "${vars.work}/corpus"
-        --corrections data/rams-corrections.jsonl --triggers data/gum-triggers.jsonl
+        --corrections "${vars.data}/rams-corrections.jsonl" --triggers "${vars.data}/gum-triggers.jsonl"
+        --only "${vars.only}"
 
   - name: fit
     help: Train the encoder's adapters and the three heads together, or resume that run
@@ -77,8 +84,8 @@ commands:
         python -m spacy_arglink.training train "${vars.config}" "${vars.work}/run"
         --paths.encoder "${vars.encoder}"
         --paths.events_train "${vars.work}/corpus/rams-train.spacy"
-        --paths.events_extra data/plain-news-train.jsonl
-        --paths.events_genres data/genres-train.jsonl
+        --paths.events_extra "${vars.data}/plain-news-train.jsonl"
+        --paths.events_genres "${vars.data}/genres-train.jsonl"
         --paths.events_dev "${vars.work}/corpus/rams-dev.spacy"
         --paths.discourse_train "${vars.work}/corpus/gum-train.spacy"
         --paths.discourse_dev "${vars.work}/corpus/gum-dev.spacy"
@@ -106,7 +113,7 @@ commands:
       - >-
         python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-dev.spacy"
         --given triggers --given nothing --join 20
-      - python -m spacy_arglink evaluate "${vars.export}" data/plain-news-dev.jsonl
+      - python -m spacy_arglink evaluate "${vars.export}" "${vars.data}/plain-news-dev.jsonl"
 
   - name: package
     help: Build a wheel of the pipeline in vars.pipeline
@@ -126,8 +133,8 @@ commands:
   - name: chen-table-4
     help: Chen et al., argument roles on RAMS
     script:
-      - >-
-        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
+      - &fetch-rams >-
+        python -m spacy_arglink.training fetch "${vars.assets}" "${vars.rams_url}" "${vars.gum_url}"
         --local "${vars.corpora}" --only rams
       - >-
         python -m spacy_arglink.experiments "${vars.tables}" chen-4 --work "${vars.work}/papers"
@@ -137,9 +144,7 @@ commands:
   - name: chen-table-5
     help: Chen et al., RAMS by sentence distance
     script:
-      - >-
-        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
-        --local "${vars.corpora}" --only rams
+      - *fetch-rams
       - >-
         python -m spacy_arglink.experiments "${vars.tables}" chen-5 --work "${vars.work}/papers"
         --corpus "rams=${vars.assets}/rams"
@@ -180,9 +185,7 @@ commands:
   - name: open-rams
     help: Tables 4 and 5 of Chen et al., cut down for a CPU
     script:
-      - >-
-        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
-        --local "${vars.corpora}" --only rams
+      - *fetch-rams
       - >-
         python -m spacy_arglink.experiments "${vars.tables}" chen-4,chen-5 --work "${vars.work}/open"
         --corpus "rams=${vars.assets}/rams"
@@ -192,51 +195,20 @@ commands:
     help: The experiments of Liu et al. on GDTB, cut down for a CPU
     script:
       - >-
-        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
+        python -m spacy_arglink.training fetch "${vars.assets}" "${vars.rams_url}" "${vars.gum_url}"
         --local "${vars.corpora}" --only gum
       - >-
         python -m spacy_arglink.experiments "${vars.tables}" gdtb-ablations,gdtb-binary --work "${vars.work}/open"
         --corpus "gum=${vars.assets}/gum"
         --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.open_gdtb_overrides} ${vars.overrides}
 
-  - name: smoke-fetch
-    help: Copy the test fixtures, and make a tiny encoder
+  - name: smoke
+    help: Run the train workflow on the test fixtures with a tiny encoder, in vars.smoke
     script:
+      - python -m spacy_arglink.training tiny-encoder tests/fixtures/corpora "${vars.smoke}/encoder"
       - >-
-        python -m spacy_arglink.training fetch "${vars.smoke}/assets" ${vars.rams_url} ${vars.gum_url}
-        --local tests/fixtures/corpora
-      - python -m spacy_arglink.training tiny-encoder "${vars.smoke}/assets" "${vars.smoke}/encoder"
-
-  - name: smoke-convert
-    help: As convert, on the fixtures
-    script:
-      - python -m spacy_arglink.training convert "${vars.smoke}/assets" "${vars.smoke}/corpus"
-
-  - name: smoke-fit
-    help: As fit, on the fixtures
-    script:
-      - >-
-        python -m spacy_arglink.training train "${vars.config}" "${vars.smoke}/run"
-        --paths.encoder "${vars.smoke}/encoder"
-        --paths.events_train "${vars.smoke}/corpus/rams-train.spacy"
-        --paths.events_dev "${vars.smoke}/corpus/rams-dev.spacy"
-        --paths.discourse_train "${vars.smoke}/corpus/gum-train.spacy"
-        --paths.discourse_dev "${vars.smoke}/corpus/gum-dev.spacy"
-        --paths.ontology "${vars.smoke}/corpus/ontology.txt"
-        --paths.cache "${vars.smoke}/cache"
-        ${vars.smoke_overrides}
-
-  - name: smoke-export
-    help: As export, leaving the shipped weights alone
-    script:
-      - >-
-        python -m spacy_arglink.training export "${vars.config}" "${vars.smoke}/run"
-        "${vars.smoke}/export" --dev "${vars.smoke}/corpus/rams-dev.spacy" --pipeline "${vars.smoke}/pipeline"
-        --paths.encoder "${vars.smoke}/encoder" ${vars.smoke_overrides}
-
-  - name: smoke-evaluate
-    help: As evaluate, on the fixtures
-    script:
-      - >-
-        python -m spacy_arglink evaluate "${vars.smoke}/export" "${vars.smoke}/corpus"
-        --given spans --given triggers --given nothing
+        python -m spacy project run train . --vars.corpora tests/fixtures/corpora
+        --vars.data tests/fixtures/data --vars.config "${vars.config}"
+        --vars.encoder "${vars.smoke}/encoder" --vars.assets "${vars.smoke}/assets"
+        --vars.work "${vars.smoke}" --vars.export "${vars.smoke}/export"
+        --vars.overrides " ${vars.smoke_overrides}"

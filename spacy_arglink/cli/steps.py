@@ -24,12 +24,17 @@ app.command("tiny-encoder")(make_tiny_encoder)
 
 
 @app.command("fetch")
-def fetch_step(folder: Path, rams_url: str, gum_url: str, local: str = "", only: str = "") -> None:
-    """Download RAMS and GUM into FOLDER, or copy them from LOCAL/rams and LOCAL/gum."""
-    urls = {"rams": rams_url, "gum": gum_url}
-    if only and only not in urls:
-        raise typer.BadParameter(f"--only takes {' or '.join(urls)}, not {only!r}.")
-    assets.fetch(folder, Path(local) if local else None, {only: urls[only]} if only else urls)
+def fetch_step(
+    folder: Path,
+    rams_url: Annotated[str, typer.Argument(help="Another address for RAMS.")] = "",
+    gum_url: Annotated[str, typer.Argument(help="Another address for GUM.")] = "",
+    local: Annotated[str, typer.Option(help="Holds NAME/ or archives/NAME.tar.gz.")] = "",
+    only: Annotated[str, typer.Option(help="Corpora, separated by commas.")] = "",
+) -> None:
+    """Download RAMS and GUM, or the corpora in ONLY, into FOLDER, or copy them from LOCAL."""
+    given = {"rams": rams_url, "gum": gum_url}
+    urls = {name: given.get(name) or assets.ASSETS[name].url for name in assets.select(only)}
+    assets.fetch(folder, Path(local) if local else None, urls)
 
 
 @app.command("train", context_settings=_OVERRIDES)
