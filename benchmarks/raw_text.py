@@ -17,9 +17,10 @@ from spacy.training import Example
 from spacy_arglink import Event
 from spacy_arglink.annotations.storage import offsets
 from spacy_arglink.evaluation.gold import make_example, read_gold
-from spacy_arglink.evaluation.intervals import bootstrap, share
+from spacy_arglink.evaluation.intervals import bootstrap
 from spacy_arglink.io.json_text import read_json_lines
 from spacy_arglink.io.jsonl import source_of
+from spacy_arglink.pipe.metrics import share
 from spacy_arglink.pretrained.loader import load_model
 from spacy_arglink.tasks.arg_linker.scoring import score_links
 from spacy_arglink.tasks.event_trigger.scoring import score_found_triggers

@@ -20,8 +20,10 @@ try:
     from pyspark import TaskContext
     from pyspark.sql import DataFrame
     from pyspark.sql.functions import array, arrow_udf, col, inline
-    from pyspark.sql.pandas.types import to_arrow_type
-    from pyspark.sql.types import DataType, StringType, StructField, StructType
+    from pyspark.sql.pandas.types import from_arrow_type, to_arrow_type
+    from pyspark.sql.types import StringType, StructField, StructType
+
+    from .io.arrow import layer_types
 except ImportError as error:
     raise ImportError(
         "spacy_arglink.spark needs pyspark 4.1 or later, and pyarrow. "
@@ -30,23 +32,11 @@ except ImportError as error:
 
 __all__ = ["extract"]
 
-# The layout of `to_dict`. Arrow makes an absent key null, and drops one that is not named here.
-_RANGE = "start: int, end: int"
-_PARTS = f"parts: array<struct<{_RANGE}>>"
-_COLUMNS = f"""struct<
-    events: array<struct<
-        type: string, score: double, trigger: struct<{_RANGE}, text: string>,
-        arguments: array<struct<
-            role: string, score: double, {_RANGE}, text: string, {_PARTS}, event: int
-        >>
-    >>,
-    discourse_relations: array<struct<
-        kind: string, kind_score: double, sense: string, score: double,
-        arg1: struct<{_RANGE}, {_PARTS}>, arg2: struct<{_RANGE}, {_PARTS}>,
-        gold_senses: array<string>, connective: string, sense_scores: map<string, double>
-    >>,
-    error: string
->"""
+
+def result_type() -> pa.StructType:
+    """The columns that `extract` adds. Arrow makes a key that `to_dict` leaves out null."""
+    released = {"events": None, "discourse_relations": None, "error": pa.string()}
+    return pa.struct(released | layer_types())
 
 
 def extract(
@@ -69,7 +59,7 @@ def extract(
         )
     if not isinstance(batch_size, int) or batch_size < 1:
         raise ArglinkError(f"`batch_size` is a number of rows, at least 1, not {batch_size!r}.")
-    schema = DataType.fromDDL(_COLUMNS)
+    schema = from_arrow_type(result_type())
     assert isinstance(schema, StructType)
     outputs = [prefix + name for name in schema.names]
     _check_columns(frame, column, outputs)

@@ -1,28 +1,38 @@
 """Tiny pipelines and the fixture corpora."""
 
+import inspect
 from collections import Counter
 from pathlib import Path
 
 import pytest
 import spacy
+from spacy.language import Language
 from thinc.api import Adam, fix_random_seed
 
 from spacy_arglink import to_dict
 from spacy_arglink.corpora.discourse.gum import read_gum
 from spacy_arglink.corpora.events.rams import read_rams
 from spacy_arglink.evaluation.gold import make_example
+from spacy_arglink.pipe.task import all_tasks
 from spacy_arglink.training.passages import join
 
 ROOT = Path(__file__).parent.parent
 CORPORA = ROOT / "tests/fixtures/corpora"
 ONTOLOGY = CORPORA / "rams/scorer/event_role_multiplicities.txt"
 LISTENER = {"@architectures": "spacy_arglink.Listener.v1"}
-HEADS = {
-    "event_trigger": {"width": 32},
-    "arg_linker": {"width": 32, "context_layers": 1, "set_layers": 1},
-    "discourse_rel": {"width": 16, "filters": 8},
-}
+HEADS = [task.name for task in all_tasks()]
+#: The sizes of a tiny model. Each head takes those that its architecture has.
+TINY = {"width": 32, "context_layers": 1, "set_layers": 1, "filters": 8}
 TEXT = "The night was calm. Raiders attacked the old mill in Varn. Nobody saw them leave."
+
+
+def tiny_sizes(head):
+    model = Language.get_factory_meta(head).default_config["model"]
+    settings = inspect.signature(
+        spacy.registry.architectures.get(model["@architectures"])
+    ).parameters
+    sizes = {**TINY, "width": 16} if "perspectives" in settings else TINY  # it grows with both
+    return {name: size for name, size in sizes.items() if name in settings}
 
 
 def tiny_pipeline(encoder, heads=tuple(HEADS), tok2vec=LISTENER, **settings):
@@ -32,7 +42,7 @@ def tiny_pipeline(encoder, heads=tuple(HEADS), tok2vec=LISTENER, **settings):
         model = {"name": str(encoder), "frozen_layers": 1, "adapter_rank": 4, "window": 48}
         nlp.add_pipe("arglink_transformer", config={"model": {**model, **settings}})
     for name in heads:
-        nlp.add_pipe(name, config={"model": {**HEADS[name], "tok2vec": tok2vec}})
+        nlp.add_pipe(name, config={"model": {**tiny_sizes(name), "tok2vec": tok2vec}})
     nlp.add_pipe("arglink_cleaner")
     return nlp
 
@@ -43,6 +53,10 @@ def event_gold(vocab):
 
 def discourse_gold(vocab):
     return list(read_gum(CORPORA / "gum", "train", vocab, Counter()))
+
+
+def all_gold(vocab):
+    return event_gold(vocab) + discourse_gold(vocab)
 
 
 def examples(docs, given="triggers"):

@@ -1,49 +1,80 @@
-import re
+import ast
+import json
 import subprocess
 import sys
 from importlib.metadata import distribution
+from importlib.util import find_spec
+from pathlib import Path
 
 import pytest
 import spacy
 
 import spacy_arglink
+from spacy_arglink.pipe.weights import trained_module
+
+MODEL_LIBRARIES = {"torch", "transformers", "spacy_transformers", "tokenizers", "safetensors"}
 
 
 @pytest.mark.parametrize("entry", distribution("spacy-arglink").entry_points, ids=lambda e: e.name)
 def test_each_entry_point_loads(entry):
     target = entry.load()
-    assert callable(target.load if entry.group == "spacy_models" else target)
+    if entry.group == "spacy_arglink_tasks":
+        assert target.name == entry.name and spacy.blank("en").has_factory(target.name)
+    else:
+        assert callable(target.load if entry.group == "spacy_models" else target)
 
 
 def test_spacy_lists_the_pipeline():
     assert spacy.info()["pipelines"]["spacy_arglink"] == spacy_arglink.__version__
 
 
+def run(script):
+    """The last line that a script prints in a new process, as JSON."""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    return json.loads(result.stdout.splitlines()[-1])
+
+
+def imported_libraries(module):
+    """Those that a module imports as it loads. It is read, since spaCy imports torch anyway."""
+    statements = ast.parse(Path(find_spec(module).origin).read_text("utf-8")).body
+    names = [a.name for s in statements if isinstance(s, ast.Import) for a in s.names]
+    names += [s.module for s in statements if isinstance(s, ast.ImportFrom) and not s.level]
+    return {name.partition(".")[0] for name in names}
+
+
+def model_code(modules):
+    ours = [module for module in modules if module.startswith("spacy_arglink")]
+    return [module for module in ours if imported_libraries(module) & MODEL_LIBRARIES]
+
+
+def test_the_search_for_model_code_finds_it(trained):
+    networks = [type(trained_module(pipe)).__module__ for _, pipe in trained.pipeline[:-1]]
+    assert model_code(networks) == networks
+
+
 def test_factories_need_no_import_and_bring_no_model_code():
-    script = (
-        "import spacy, sys; nlp = spacy.blank('en');"
-        "print(nlp.has_factory('arg_linker'), nlp('Hi')._.events,"
-        " [m for m in sys.modules if m.startswith('spacy_arglink') and 'network' in m])"
+    has_factory, events, modules = run(
+        "import json, spacy, sys; nlp = spacy.blank('en');"
+        "print(json.dumps([nlp.has_factory('arg_linker'), nlp('Hi')._.events, list(sys.modules)]))"
     )
-    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert result.stdout.strip() == "True None []", result.stderr
+    assert (has_factory, events, model_code(modules)) == (True, None, [])
 
 
-def test_help_and_factories_import_no_model_code_beyond_spacys():
+def test_help_and_tasks_import_no_model_code_beyond_spacys():
     # Not through spacy.blank, where spacy-transformers' entry points would hide our imports.
-    script = """
-import contextlib, spacy, sys
+    out, added = run("""
+import contextlib, importlib.metadata, io, json, spacy, sys
 before = set(sys.modules)
-import spacy_arglink.factories, spacy_arglink.cli
-for arguments in (["--help"], ["extract", "--help"]):
-    with contextlib.suppress(SystemExit):
-        spacy_arglink.cli.app(arguments)
-print(*set(sys.modules) - before, file=sys.stderr)
-"""
-    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
-    assert "workers" in result.stdout, result.stderr
-    libraries = "torch|thinc|transformers|spacy_transformers|tokenizers|safetensors"
-    ours = r"spacy_arglink\.(encoder|pipe|backend.shim|training|.*(network|component|linker))"
-    added = result.stderr.split()
-    assert "spacy_arglink.factories" in added
-    assert [name for name in added if re.match(rf"({libraries}|{ours})\b", name)] == []
+groups = "console_scripts", "spacy_factories", "spacy_arglink_tasks"
+entries = importlib.metadata.distribution("spacy-arglink").entry_points
+loaded = {entry.name: entry.load() for entry in entries if entry.group in groups}
+with contextlib.redirect_stdout(io.StringIO()) as out:
+    for sys.argv[1:] in (["--help"], ["extract", "--help"]):
+        with contextlib.suppress(SystemExit):
+            loaded["arglink"]()
+print(json.dumps([out.getvalue(), list(set(sys.modules) - before)]))
+""")
+    assert "workers" in out and "spacy_arglink" in added
+    assert [name for name in added if name.partition(".")[0] in {*MODEL_LIBRARIES, "thinc"}] == []
+    assert model_code(added) == []

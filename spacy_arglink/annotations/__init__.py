@@ -1,6 +1,7 @@
 """Result types, and the Doc extensions that store them."""
 
 from .extensions import install_extensions
+from .results import update_events
 from .types import KINDS, KINDS_WITH_SENSE, Argument, DiscourseRelation, Event, sense_at
 
 __all__ = [
@@ -11,4 +12,5 @@ __all__ = [
     "Event",
     "install_extensions",
     "sense_at",
+    "update_events",
 ]

@@ -1,10 +1,14 @@
-"""The sense hierarchy. The network scores its leaves, and higher levels are their sums."""
+"""The sense hierarchy, and when a relation is right.
+
+The network scores the leaves, and higher levels are their sums.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from . import sense_at
+from .storage import Offsets, offsets
+from .types import DiscourseRelation, sense_at
 
 LEVELS = (1, 2, 3)
 
@@ -28,3 +32,25 @@ def best_sense(distribution: Mapping[str, float]) -> str:
     for sense, probability in distribution.items():
         totals[parents[sense]] += probability
     return max(distribution, key=lambda sense: (totals[parents[sense]], distribution[sense]))
+
+
+def is_right(predicted: DiscourseRelation, gold: DiscourseRelation, level: int = 2) -> bool:
+    """Whether a relation on the gold's pair has one of its senses, or its kind if it has none."""
+    if not gold.accepted_senses or not predicted.accepted_senses:
+        return not gold.accepted_senses and predicted.kind == gold.kind
+    return agreeing([predicted.sense or predicted.accepted_senses[0]], gold.accepted_senses, level)[
+        0
+    ]
+
+
+def pair_of(relation: DiscourseRelation) -> tuple[Offsets, Offsets]:
+    return offsets(relation.arg1), offsets(relation.arg2)
+
+
+def by_pair(
+    relations: Iterable[DiscourseRelation] | None,
+) -> dict[tuple[Offsets, Offsets], list[DiscourseRelation]]:
+    pairs: dict[tuple[Offsets, Offsets], list[DiscourseRelation]] = {}
+    for relation in relations or ():
+        pairs.setdefault(pair_of(relation), []).append(relation)
+    return pairs

@@ -30,7 +30,7 @@ class SpanStore:
         self.header_name = f"{name}_header"
 
     def headers(self) -> list[StoredRecord]:
-        """The version marks: none if nothing was, several after `from_docs`."""
+        """The version marks: none if nothing was written, and several after `Doc.from_docs`."""
         headers = [value for _, value in self._entries(self.header_name)]
         for header in headers:
             if header["version"] > VERSION:
@@ -44,9 +44,10 @@ class SpanStore:
         """Each anchor's character offsets with its records, in text order."""
         return sorted(self._entries(self.name), key=lambda entry: entry[0])
 
-    def write(self, records: dict[Offsets, list[StoredRecord]]) -> None:
+    def write(self, records: dict[Offsets, list[StoredRecord]], **header: Any) -> None:
+        """Replace the records. `header` holds facts about the whole Doc."""
         self.clear()
-        self.data["._.", self.header_name, 0, 0] = {"version": VERSION}
+        self.data["._.", self.header_name, 0, 0] = {"version": VERSION, **header}
         for (start, end), values in records.items():
             self.data["._.", self.name, start, end] = values
 
@@ -79,14 +80,6 @@ class SpanStore:
         text = span.text[start - span.start_char : end - span.start_char]
         return span if _checksum(text) == stored[2] else None
 
-    def pack_parts(self, parts: Sequence[Span] | None, origin: int) -> list[StoredSpan] | None:
-        return None if parts is None else [self.pack(part, origin) for part in parts]
-
-    def unpack_parts(self, stored: Sequence[StoredSpan] | None, origin: int) -> list[Span] | None:
-        if stored is None:
-            return None
-        return [span for part in stored if (span := self.unpack(part, origin)) is not None]
-
     def _entries(self, name: str) -> Iterator[tuple[Offsets, Any]]:
         for key, value in self.data.items():
             if isinstance(key, tuple) and key[:2] == ("._.", name):
@@ -95,11 +88,6 @@ class SpanStore:
 
 def offsets(span: Span) -> Offsets:
     return span.start_char, span.end_char
-
-
-def plain_score(score: float | None) -> float | None:
-    """A Python float, where the caller may have passed numpy's."""
-    return None if score is None else float(score)
 
 
 def _checksum(text: str) -> int:

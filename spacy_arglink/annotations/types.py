@@ -20,8 +20,8 @@ def read_only(items: Iterable[T]) -> list[T]:
     """A list that refuses changes, since they would never reach the Doc."""
     return SimpleFrozenList(
         items,
-        error="This list is a read-only view. Assign a new list to doc._.events or "
-        "doc._.discourse_relations to change what the Doc holds.",
+        error="This list is a read-only view. Assign a new list to the Doc's extension, such as "
+        "doc._.events, to change what the Doc holds.",
     )
 
 

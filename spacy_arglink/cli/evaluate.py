@@ -9,11 +9,12 @@ import typer
 
 from ..corpora.events.rams_predictions import by_doc_key, to_prediction
 from ..errors import ArglinkError
-from ..evaluation.tables import Level, pipeline_tables
+from ..evaluation.tables import pipeline_tables
 from ..io.files import replacing
 from ..io.jsonl import source_of, to_dict, to_line
 from ..render.errors import render_errors
 from .gpu import GpuId
+from .options import Level
 
 
 class Given(StrEnum):

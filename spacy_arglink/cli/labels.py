@@ -1,10 +1,12 @@
 """`arglink labels`: what a pipeline can say."""
 
-from typing import Annotated, Any
+from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 
 from ..errors import ArglinkError
+from ..pipe.task import all_tasks
 
 
 def labels(
@@ -15,17 +17,12 @@ def labels(
     """List the event types with their roles, and the kinds and senses of relations."""
     from ..pretrained.loader import learnt_labels
 
-    learnt: dict[str, Any] = {}
-    for component in learnt_labels(model):
-        learnt.update(component)
-    if not learnt:
+    learnt = learnt_labels(model)
+    sections: dict[str, Sequence[str]] = {}
+    for task in all_tasks():
+        if learnt.get(task.name):
+            sections |= task.labels(learnt[task.name])
+    if not any(learnt.values()):
         raise ArglinkError(f"{model} has no trained component of spacy-arglink.")
-    sections = {
-        "Event types and their roles": [
-            f"{name}: {', '.join(roles)}" for name, roles in learnt.get("ontology", {}).items()
-        ],
-        "Kinds of relation": learnt.get("kinds"),
-        "Senses": learnt.get("senses"),
-    }
     blocks = ["\n  ".join([title, *lines]) for title, lines in sections.items() if lines]
     typer.echo("\n\n".join(blocks))

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from ..evaluation.tables import Level, pipeline_tables, shared_task_tables
+from ..evaluation.tables import pipeline_tables, shared_task_tables
+from .options import Level
 
 
 class ScoredFormat(StrEnum):

@@ -9,7 +9,7 @@ from pathlib import Path
 import spacy
 from spacy.language import Language
 
-from ..annotations.groups import mark_partial
+from ..annotations.coverage import mark_partial
 from ..errors import ArglinkError
 from ..io.docbin import docs_to_bytes
 from ..io.files import replacing

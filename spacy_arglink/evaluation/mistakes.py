@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from spacy.tokens import Doc, Span
 
-from ..annotations import Argument, DiscourseRelation, Event, sense_at
-from ..annotations.senses import agreeing
+from ..annotations import Argument, DiscourseRelation, Event
+from ..annotations.coverage import annotates
+from ..annotations.senses import by_pair, is_right, pair_of
 from ..annotations.storage import Offsets, offsets
 from ..annotations.types import describe_relation
 
-_SENSE_LEVEL = 2
 _QUOTED = 50
 
 
@@ -34,9 +34,7 @@ class _Side:
             self.triggers[key] = event.trigger
             self.types.setdefault(key, set()).add(event.type)
             self.links.setdefault(key, {}).update({_link(a): a for a in event.arguments})
-        self.relations: dict[tuple[Offsets, Offsets], list[DiscourseRelation]] = {}
-        for relation in doc._.discourse_relations or ():
-            self.relations.setdefault(_pair(relation), []).append(relation)
+        self.relations = by_pair(doc._.discourse_relations)
 
     def lacks(self, event: Event, argument: Argument | None) -> bool:
         key = offsets(event.trigger)
@@ -49,37 +47,41 @@ class Comparison:
     """What the gold does not annotate is no mistake: a layer, a pair, or a trigger if partial."""
 
     def __init__(self, predicted: Doc, gold: Doc) -> None:
-        self.ours, self.theirs = _Side(predicted), _Side(gold)
+        self.predicted, self.gold = _Side(predicted), _Side(gold)
         self.has_events = predicted._.events is not None and gold._.events is not None
+        self.has_arguments = self.has_events and annotates(gold, "events.arguments")
         self.has_relations = predicted._.discourse_relations is not None
         self.partial = gold._.triggers_partial
 
     def is_missed(self, item: Event | DiscourseRelation, argument: Argument | None) -> bool:
         if isinstance(item, Event):
-            return self.has_events and self.ours.lacks(item, argument)
-        found = self.ours.relations.get(_pair(item), ())
-        return self.has_relations and not any(_agrees(ours, item) for ours in found)
+            return self.has_events and self.predicted.lacks(item, argument)
+        found = self.predicted.relations.get(pair_of(item), ())
+        return self.has_relations and not any(_agrees(predicted, item) for predicted in found)
 
     def is_spurious(self, item: Event | DiscourseRelation, argument: Argument | None) -> bool:
         if isinstance(item, Event):
-            judged = not self.partial or offsets(item.trigger) in self.theirs.triggers
-            return self.has_events and judged and self.theirs.lacks(item, argument)
-        gold = self.theirs.relations.get(_pair(item), ())
+            judged = not self.partial or offsets(item.trigger) in self.gold.triggers
+            annotated = self.has_events if argument is None else self.has_arguments
+            return annotated and judged and self.gold.lacks(item, argument)
+        gold = self.gold.relations.get(pair_of(item), ())
         return bool(gold) and not any(_agrees(item, relation) for relation in gold)
 
     def mistakes(self) -> list[Mistake]:
-        keys = sorted({*self.theirs.triggers, *(() if self.partial else self.ours.triggers)})
+        keys = sorted({*self.gold.triggers, *(() if self.partial else self.predicted.triggers)})
         of_events = [m for key in keys if self.has_events for m in self._at_trigger(key)]
         return [*of_events, *self._of_relations()]
 
     def _at_trigger(self, key: Offsets) -> Iterator[Mistake]:
-        where = _quote(self.theirs.triggers.get(key) or self.ours.triggers[key])
-        sides = self.theirs, self.ours
-        gold, ours = (", ".join(sorted(side.types.get(key, ()))) for side in sides)
-        if gold != ours:
-            kind = "Wrong type" if gold and ours else "Missed event" if gold else "Spurious event"
-            yield Mistake(kind, where, gold, ours)
-        if not (gold and ours):
+        where = _quote(self.gold.triggers.get(key) or self.predicted.triggers[key])
+        sides = self.gold, self.predicted
+        gold, predicted = (", ".join(sorted(side.types.get(key, ()))) for side in sides)
+        if gold != predicted:
+            kind = (
+                "Wrong type" if gold and predicted else "Missed event" if gold else "Spurious event"
+            )
+            yield Mistake(kind, where, gold, predicted)
+        if not (gold and predicted and self.has_arguments):
             return
         wanted, found = (side.links[key] for side in sides)
         extra = [argument for link, argument in found.items() if link not in wanted]
@@ -93,10 +95,10 @@ class Comparison:
         yield from (Mistake("Spurious argument", where, "", _say(a)) for a in extra)
 
     def _of_relations(self) -> Iterator[Mistake]:
-        for pair, relations in self.theirs.relations.items():
+        for pair, relations in self.gold.relations.items():
             for gold in (relation for relation in relations if self.is_missed(relation, None)):
                 where = f"{_quote(gold.arg1)} → {_quote(gold.arg2)}"
-                if found := self.ours.relations.get(pair):
+                if found := self.predicted.relations.get(pair):
                     kind = "Wrong sense" if found[0].kind == gold.kind else "Wrong kind"
                     yield Mistake(kind, where, *map(describe_relation, (gold, found[0])))
                 else:
@@ -107,22 +109,16 @@ def _link(argument: Argument) -> tuple[Offsets, str]:
     return offsets(argument.span), argument.role
 
 
-def _pair(relation: DiscourseRelation) -> tuple[Offsets, Offsets]:
-    return offsets(relation.arg1), offsets(relation.arg2)
-
-
-def _near_miss(ours: Argument, gold: Argument) -> str | None:
-    (a, b), (c, d) = offsets(ours.span), offsets(gold.span)
+def _near_miss(predicted: Argument, gold: Argument) -> str | None:
+    (a, b), (c, d) = offsets(predicted.span), offsets(gold.span)
     if (a, b) == (c, d):
         return "Wrong role"
-    return "Wrong boundaries" if ours.role == gold.role and a < d and c < b else None
+    return "Wrong boundaries" if predicted.role == gold.role and a < d and c < b else None
 
 
-def _agrees(ours: DiscourseRelation, gold: DiscourseRelation) -> bool:
-    if ours.kind != gold.kind or not gold.accepted_senses:
-        return ours.kind == gold.kind
-    guess = sense_at(ours.sense or "", _SENSE_LEVEL)
-    return agreeing([guess], gold.accepted_senses, _SENSE_LEVEL)[0]
+def _agrees(predicted: DiscourseRelation, gold: DiscourseRelation) -> bool:
+    """The kind has a score of its own, so a wrong one is a mistake even beside the right sense."""
+    return predicted.kind == gold.kind and is_right(predicted, gold)
 
 
 def _say(argument: Argument) -> str:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from typing import Any, NoReturn
 
 from spacy.language import Language
@@ -16,9 +16,6 @@ from ..encoder.model import get_encoder
 from ..errors import ArglinkError
 from ..pipe.head import Head
 from ..pipe.transformer import ArglinkTransformer
-from ..tasks.arg_linker.component import ArgLinker
-from ..tasks.discourse_rel.component import DiscourseRel
-from ..tasks.event_trigger.component import EventTrigger
 from ..tasks.event_trigger.scoring import score_types
 from .gold import make_example
 
@@ -36,21 +33,27 @@ def predict(
     The pipeline runs in the context `within(given)`.
     """
     examples: dict[str, list[Example]] = {given: [] for given in settings}
-    linkers, link_all = components(nlp, ArgLinker), all_linked(gold)
+    heads: list[Head] = components(nlp, Head)
+    changes = {given: [head.scoring_settings(gold, given) for head in heads] for given in settings}
     with tqdm(total=len(gold), unit="doc", disable=None, leave=False) as bar:
         for batch in minibatch(gold, _BATCH_DOCS):
             with _remembering(nlp):
                 for given, done in examples.items():
                     inputs = [_inputs(nlp, make_example(doc, given).predicted) for doc in batch]
-                    with setting(linkers, link_all=given == "spans" and link_all), within(given):
+                    with ExitStack() as stack:
+                        for head, values in zip(heads, changes[given], strict=True):
+                            stack.enter_context(setting([head], **values))
+                        stack.enter_context(within(given))
                         done += map(Example, nlp.pipe(inputs), batch)
             bar.update(len(batch))
     return examples
 
 
-def all_linked(gold: list[Doc]) -> bool:
-    """With one trigger a document and only its arguments given, every span has a role."""
-    return all(len(doc._.events or ()) <= 1 and "candidates" not in doc.spans for doc in gold)
+def predict_with(
+    nlp: Language, head: Head, gold: list[Doc], changes: Mapping[str, Mapping[str, Any]]
+) -> dict[str, list[Example]]:
+    """`predict` for each setting of `given` in `changes`, with its changes to one head."""
+    return predict(nlp, gold, list(changes), lambda given: setting([head], **changes[given]))
 
 
 def score(nlp: Language, examples: list[Example], given: str) -> dict[str, Any]:
@@ -74,11 +77,7 @@ def components(nlp: Language, kind: Any) -> list[Any]:
 
 def _inputs(nlp: Language, doc: Doc) -> Doc:
     """Offer the given spans under the keys that this pipeline's components read."""
-    keys = [("triggers", c.triggers_key) for c in components(nlp, (EventTrigger, ArgLinker))]
-    keys += [("candidates", linker.candidates_key) for linker in components(nlp, ArgLinker)]
-    for head in components(nlp, DiscourseRel):
-        keys += [("discourse_arg1", head.arg1_key), ("discourse_arg2", head.arg2_key)]
-    for usual, key in keys:
+    for usual, key in (pair for head in components(nlp, Head) for pair in head.input_keys.items()):
         if key != usual and usual in doc.spans:
             doc.spans[key] = list(doc.spans[usual])
     return doc

@@ -4,14 +4,20 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..annotations import DiscourseRelation, Event
+from ..annotations import Event
+from ..annotations.coverage import get_gold_fields, get_partial
+from ..annotations.fields import Field, ResultType, Value
 from ..annotations.groups import read_group
+from ..annotations.layers import EVENTS, LAYERS, RELATIONS
+from ..annotations.results import annotated_layers
+from ..annotations.storage import Offsets, offsets
 from ..errors import ArglinkError
 from ..text.sentences import has_sentences
 from .json_text import read_json_lines
@@ -20,11 +26,6 @@ from .versions import JSON_LAYOUT
 
 Json = dict[str, Any]
 
-OWN_KEYS = frozenset(
-    {"version", "id", "meta", "text", "events", "discourse_relations"}
-    | {"triggers_partial", "candidates", "sentences", "tokens"}
-)
-
 
 def to_dict(doc: Doc, *, id: str | int | None = None, meta: Json | None = None) -> Json:
     """The Doc's text and results as plain data, with character offsets.
@@ -32,23 +33,29 @@ def to_dict(doc: Doc, *, id: str | int | None = None, meta: Json | None = None) 
     `id` and `meta` default to those that `from_dict` read.
     """
     source = source_of(doc)
-    events, relations = doc._.events, doc._.discourse_relations
-    numbers = _numbers(events or ())
     data: Json = {
         "version": JSON_LAYOUT.version,
         "id": source.get("id") if id is None else id,
         "meta": source.get("meta", {}) if meta is None else meta,
         "text": doc.text,
-        "events": None if events is None else [_event(event, numbers) for event in events],
-        "discourse_relations": None if relations is None else [_relation(r) for r in relations],
+        # These two keep their released places. Later layers follow all the released keys.
+        EVENTS.name: None,
+        RELATIONS.name: None,
     }
-    if doc._.triggers_partial:
+    if get_partial(doc):
         data["triggers_partial"] = True
     if "candidates" in doc.spans:
-        data["candidates"] = [_quoted(span) for span in read_group(doc, "candidates")]
+        data["candidates"] = [_span(span) for span in read_group(doc, "candidates")]
     if has_sentences(doc):
         data["sentences"] = [[span.start_char, span.end_char] for span in doc.sents]
     data["tokens"] = [[token.idx, token.idx + len(token)] for token in doc]
+    if declared := get_gold_fields(doc):
+        data["gold_fields"] = dict(declared)
+    layers = annotated_layers(doc)
+    writer = _ResultWriter(layers.get(EVENTS, ()))
+    data |= dict.fromkeys(LAYERS)
+    for layer, results in layers.items():
+        data[layer.name] = [writer.result(layer.result, result) for result in results]
     return data
 
 
@@ -78,50 +85,49 @@ def source_of(doc: Doc) -> Json:
     return json.loads(doc.user_data.get(SOURCE_KEY, "{}"))
 
 
-def _numbers(events: Sequence[Event]) -> dict[int, int]:
-    return {id(event): number for number, event in enumerate(events)}
+class EventIndex:
+    """The position in `doc._.events` of an event that another result refers to."""
+
+    def __init__(self, events: Sequence[Event]) -> None:
+        self.events = events
+
+    def __call__(self, event: Event) -> int:
+        # Each reading of a layer builds its own Events, so an equal one serves too.
+        equal = [i for i in self._by_trigger[offsets(event.trigger)] if self.events[i] == event]
+        return next((i for i in equal if self.events[i] is event), equal[0])
+
+    @cached_property
+    def _by_trigger(self) -> dict[Offsets, list[int]]:
+        found: dict[Offsets, list[int]] = {}
+        for i, event in enumerate(self.events):
+            found.setdefault(offsets(event.trigger), []).append(i)
+        return found
 
 
-def _range(span: Span, parts: Sequence[Span] | None = None) -> Json:
+class _ResultWriter:
+    def __init__(self, events: Sequence[Event]) -> None:
+        self.index = EventIndex(events)
+
+    def result(self, result_type: ResultType, result: Any) -> Json:
+        data: Json = {}
+        for field in result_type.fields:
+            value = field.map(partial(self._value, field, result), getattr(result, field.name))
+            if field.inline:
+                data |= value
+            elif value is not None or field.json_null:
+                data[field.key] = value
+        return data
+
+    def _value(self, field: Field, result: Any, value: Any) -> Any:
+        if isinstance(field.holds, ResultType):
+            return self.result(field.holds, value)
+        if field.holds is Value.SPAN:
+            return _span(value, field.quoted, getattr(result, field.parts) if field.parts else None)
+        return self.index(value) if field.holds is Value.EVENT else value
+
+
+def _span(span: Span, quoted: bool = True, parts: Sequence[Span] | None = None) -> Json:
     data: Json = {"start": span.start_char, "end": span.end_char}
     if parts is not None:
-        data["parts"] = [_range(part) for part in parts]
-    return data
-
-
-def _quoted(span: Span, parts: Sequence[Span] | None = None) -> Json:
-    return {**_range(span, parts), "text": span.text}
-
-
-def _event(event: Event, numbers: Mapping[int, int]) -> Json:
-    return {
-        "type": event.type,
-        "score": event.score,
-        "trigger": _quoted(event.trigger),
-        "arguments": [
-            {
-                "role": argument.role,
-                "score": argument.score,
-                **_quoted(argument.span, argument.parts),
-                **({} if argument.event is None else {"event": numbers[id(argument.event)]}),
-            }
-            for argument in event.arguments
-        ],
-    }
-
-
-def _relation(relation: DiscourseRelation) -> Json:
-    optional = {
-        "gold_senses": relation.gold_senses and list(relation.gold_senses),
-        "connective": relation.connective,
-        "sense_scores": relation.sense_distribution and dict(relation.sense_distribution),
-    }
-    return {
-        "kind": relation.kind,
-        "kind_score": relation.kind_score,
-        "sense": relation.sense,
-        "score": relation.score,
-        "arg1": _range(relation.arg1, relation.arg1_parts),
-        "arg2": _range(relation.arg2, relation.arg2_parts),
-        **{key: value for key, value in optional.items() if value is not None},
-    }
+        data["parts"] = [_span(part, quoted=False) for part in parts]
+    return {**data, "text": span.text} if quoted else data

@@ -3,19 +3,42 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Mapping
+import warnings
+from collections.abc import Container, Iterable, Iterator, Mapping
+from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import BeforeValidator, StrictBool, StrictFloat
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..annotations import Argument, DiscourseRelation, Event
+from ..annotations import Event
+from ..annotations.coverage import set_gold_fields, set_partial
+from ..annotations.fields import Field, ResultType, Value
+from ..annotations.layers import EVENTS, LAYERS
 from ..annotations.nesting import inner_first
+from ..annotations.results import write_layer
+from ..annotations.storage import Offsets
 from ..errors import ArglinkError
+from .validation import Integer, JsonObject, Label, validate
 from .versions import JSON_LAYOUT
 
 SOURCE_KEY = "spacy_arglink.source"
+
+
+def _probability(value: Any) -> float:
+    if not (isinstance(value, (int, float)) and 0 <= value <= 1):
+        raise ValueError(f"expected a number from 0 to 1, found {value!r}.")
+    return value
+
+
+_PLAIN: dict[Value, Any] = {
+    Value.LABEL: Label,
+    Value.TEXT: str,
+    Value.SCORE: Annotated[float, BeforeValidator(_probability)],
+    Value.NUMBER: StrictFloat,
+}
 
 _NAMES = {str: "a string", int: "an integer", list: "a list", dict: "an object", bool: "a boolean"}
 
@@ -84,46 +107,74 @@ def make_doc(text: str, nlp: Language, place: str) -> Doc:
     return nlp.make_doc(text)
 
 
+def document_keys() -> set[str]:
+    """The keys at the top of our layout."""
+    return {*_Document.model_fields, *LAYERS}
+
+
+class _Range(JsonObject):
+    start: Integer
+    end: Integer
+    text: str | None = None
+    parts: list[Any] | None = None
+
+
+class _Document(JsonObject):
+    version: Any = 1
+    id: Any = None
+    meta: dict[Any, Any] = {}
+    text: str
+    triggers_partial: StrictBool = False
+    candidates: list[Any] | None = None
+    sentences: list[Any] | None = None
+    tokens: list[Any] | None = None
+    gold_fields: dict[str, StrictBool] = {}
+
+
 class DocReader:
+    """`place` is always the path to a value, for error messages."""
+
     def __init__(self, data: Mapping[str, Any], nlp: Language) -> None:
-        data = dict(data) if isinstance(data, Mapping) else data
-        name = data.get("id") if isinstance(data, dict) else None
-        self.root = Node(data, "document" if name is None else f"document {name!r}")
-        version = self.root["version"]
-        JSON_LAYOUT.check(version.value if version else 1, self.root.path)
-        self.text: str = self.root["text"].expect(str)
-        tokens = self.root["tokens"]
-        self.doc = (
-            self._from_tokens(tokens, nlp) if tokens else make_doc(self.text, nlp, self.root.path)
-        )
+        name = data.get("id") if isinstance(data, Mapping) else None
+        self.place = "document" if name is None else f"document {name!r}"
+        self.data = validate(dict, data, self.place)
+        if (version := self.data.get("version")) is not None:  # a newer layout may not validate
+            JSON_LAYOUT.check(version, self.place)
+        self.root = validate(_Document, self.data, self.place)
+        self.text = self.root.text
+        self.events: dict[int, Event] = {}
+        if self.root.tokens is None:
+            self.doc = make_doc(self.text, nlp, self.place)
+        else:
+            self.doc = self._from_tokens(self.root.tokens, nlp)
 
     def read(self) -> Doc:
-        doc, root = self.doc, self.root
-        if root["sentences"]:
-            self._set_sentences(root["sentences"])
-        if root["events"]:
-            doc._.events = self._events(list(root["events"]))
-        if root["discourse_relations"]:
-            doc._.discourse_relations = [self._relation(r) for r in root["discourse_relations"]]
-        if root["candidates"]:
-            doc.spans["candidates"] = [self._span(node) for node in root["candidates"]]
-        doc._.triggers_partial = bool(root["triggers_partial"].optional(bool))
-        if root["id"] or root["meta"].optional(dict):
-            set_source(doc, root["id"].value, root["meta"].value or {})
-        return doc
+        doc, root, place = self.doc, self.root, self.place
+        lists = {key: value for key, value in self.data.items() if isinstance(value, list)}
+        _check_keys(self.data, document_keys(), place, misspelt=lists, intended=LAYERS)
+        if root.sentences is not None:
+            starts = {span.start for span in self._spans(root.sentences, f"{place}.sentences")}
+            for token in doc:
+                token.is_sent_start = token.i == 0 or token.i in starts
+        for layer in LAYERS.values():
+            if self.data.get(layer.name) is not None:
+                items = _items(self.data[layer.name], f"{place}.{layer.name}")
+                if layer is EVENTS:
+                    write_layer(layer, doc, self._events(items))
+                else:
+                    write_layer(layer, doc, [self._result(layer.result, *item) for item in items])
+        if root.candidates is not None:
+            doc.spans["candidates"] = self._spans(root.candidates, f"{place}.candidates")
+        set_partial(doc, root.triggers_partial)
+        try:
+            set_gold_fields(doc, root.gold_fields)
+        except ValueError as error:
+            raise ArglinkError(f"{place}.gold_fields: {error}") from None
+        return set_source(doc, root.id, root.meta) if root.id is not None or root.meta else doc
 
-    def _range(self, node: Node) -> tuple[int, int]:
-        ends = [node["start"], node["end"]] if isinstance(node.value, dict) else list(node)
-        if len(ends) != 2:
-            raise node.error("expected a start and an end.")
-        start, end = (item.expect(int) for item in ends)
-        if not 0 <= start < end <= len(self.text):
-            raise node.error(f"{start}-{end} is no range in a text of {len(self.text)} characters.")
-        return start, end
-
-    def _from_tokens(self, tokens: Node, nlp: Language) -> Doc:
+    def _from_tokens(self, tokens: list[Any], nlp: Language) -> Doc:
         words, spaces, position = [], [], 0
-        ranges = [self._range(node) for node in tokens]
+        ranges = [self._offsets(*item) for item in _items(tokens, f"{self.place}.tokens")]
         for i, (start, end) in enumerate(ranges):
             if start != position:
                 break
@@ -132,80 +183,122 @@ class DocReader:
             spaces.append(self.text[end:following] == " ")
             position = end + spaces[-1]
         if position != len(self.text) or len(words) != len(ranges):
-            raise tokens.error(
-                f"the tokens leave a gap or overlap at character {position}. If the text was "
-                "edited, remove `tokens`."
+            raise ArglinkError(
+                f"{self.place}.tokens: the tokens leave a gap or overlap at character {position}. "
+                "If the text was edited, remove `tokens`."
             )
         return Doc(nlp.vocab, words=words, spaces=spaces)
 
-    def _set_sentences(self, sentences: Node) -> None:
-        starts = {self._span(node).start for node in sentences}
-        for token in self.doc:
-            token.is_sent_start = token.i == 0 or token.i in starts
+    def _offsets(self, data: Any, place: str) -> Offsets:
+        """From `[start, end]`, or from an object with these keys and perhaps the quoted text."""
+        if isinstance(data, dict):
+            given = validate(_Range, data, place)
+            start, end, quoted = given.start, given.end, given.text
+        elif len(ends := validate(list[Integer], data or [], place)) == 2:
+            (start, end), quoted = ends, None
+        else:
+            raise ArglinkError(f"{place}: expected a start and an end.")
+        if not 0 <= start < end <= len(self.text):
+            raise ArglinkError(
+                f"{place}: {start}-{end} is no range in a text of {len(self.text)} characters."
+            )
+        if quoted is not None and quoted != (found := self.text[start:end]):
+            raise ArglinkError(f"{place}: the text at {start}-{end} is {found!r}, not {quoted!r}.")
+        return start, end
 
-    def _span(self, node: Node) -> Span:
-        start, end = self._range(node)
-        found = self.text[start:end]
-        quoted = node["text"].optional(str) if isinstance(node.value, dict) else None
-        if quoted is not None and quoted != found:
-            raise node.error(f"the text at {start}-{end} is {found!r}, not {quoted!r}.")
-        span = self.doc.char_span(start, end)
-        if span is None:
-            raise node.error(
-                f"{found!r} at {start}-{end} does not start and end with a token. "
-                "Correct the offsets, or give `tokens` that have these boundaries."
+    def _span(self, data: Any, place: str) -> Span:
+        start, end = self._offsets(data, place)
+        if (span := self.doc.char_span(start, end)) is None:
+            raise ArglinkError(
+                f"{place}: {self.text[start:end]!r} at {start}-{end} does not start and end with "
+                "a token. Correct the offsets, or give `tokens` that have these boundaries."
             )
         return span
 
-    def _parts(self, node: Node) -> list[Span] | None:
-        if not isinstance(node.value, dict) or not node["parts"]:
-            return None
-        return [self._span(part) for part in node["parts"]]
+    def _spans(self, data: Any, place: str) -> list[Span]:
+        return [self._span(*item) for item in _items(data, place)]
 
-    def _events(self, nodes: list[Node]) -> list[Event]:
-        inner: dict[int, list[int]] = {i: [] for i in range(len(nodes))}
-        for i, node in enumerate(nodes):
-            for link in filter(None, (item["event"] for item in node["arguments"])):
-                if link.expect(int) not in inner:
-                    raise link.error(f"there is no event number {link.value}.")
-                inner[i].append(link.expect(int))
-        built: dict[int, Event] = {}
-        for i in inner_first(inner, lambda i: nodes[i].path):
-            built[i] = Event(
-                trigger=self._span(nodes[i]["trigger"]),
-                type=nodes[i]["type"].label(),
-                score=nodes[i]["score"].score(),
-                arguments=[
-                    Argument(
-                        role=item["role"].label(),
-                        span=self._span(item),
-                        score=item["score"].score(),
-                        event=built.get(item["event"].value),
-                        parts=self._parts(item),
-                    )
-                    for item in nodes[i]["arguments"]
-                ],
+    def _events(self, items: list[tuple[Any, str]]) -> list[Event]:
+        inner: dict[int, list[int]] = {i: [] for i in range(len(items))}
+        for i, (data, place) in enumerate(items):
+            arguments = validate(dict, data, place).get("arguments") or []
+            for argument, at in _items(arguments, f"{place}.arguments"):
+                if (number := validate(dict, argument, at).get("event")) is not None:
+                    inner[i].append(_event_number(number, inner, f"{at}.event"))
+        for i in inner_first(inner, lambda i: items[i][1]):
+            self.events[i] = self._result(EVENTS.result, *items[i])
+        return [self.events[i] for i in range(len(items))]
+
+    def _result(self, result_type: ResultType, data: Any, place: str) -> Any:
+        data = validate(dict, data, place)
+        fields = result_type.fields
+        keys = {key for f in fields for key in (_Range.model_fields if f.inline else [f.key])}
+        _check_keys(data, keys, place, misspelt=data, intended=keys)
+        values = {}
+        for field in fields:
+            value, at = (
+                (data, place) if field.inline else (data.get(field.key), f"{place}.{field.key}")
             )
-        return [built[i] for i in range(len(nodes))]
-
-    def _relation(self, node: Node) -> DiscourseRelation:
-        scores = node["sense_scores"]
-        fields: dict[str, Any] = {
-            "arg1": self._span(node["arg1"]),
-            "arg2": self._span(node["arg2"]),
-            "arg1_parts": self._parts(node["arg1"]),
-            "arg2_parts": self._parts(node["arg2"]),
-            "kind": node["kind"].label(),
-            "kind_score": node["kind_score"].score(),
-            "sense": node["sense"].label() if node["sense"] else None,
-            "score": node["score"].score(),
-            "gold_senses": [sense.label() for sense in node["gold_senses"]] or None,
-            "connective": node["connective"].optional(str),
-            "sense_distribution": {k: scores[k].score() or 0.0 for k in scores.expect(dict)}
-            if scores
-            else None,
-        }
+            if value is not None or field.required:
+                values[field.name] = self._field(field, value, at)
+            if field.parts and isinstance(value, dict) and value.get("parts") is not None:
+                values[field.parts] = self._spans(value["parts"], f"{at}.parts")
         try:
-            return DiscourseRelation(**fields)
+            return result_type.cls(**values)
         except ValueError as error:
-            raise node.error(str(error)) from None
+            raise ArglinkError(f"{place}: {error}") from None
+
+    def _field(self, field: Field, data: Any, place: str) -> Any:
+        if field.container is list:
+            return [self._value(field, *item) for item in _items(data, place)]
+        if field.container is dict:
+            # A data frame fills in null for the keys that only other rows have.
+            named = validate(dict[str, Any], data, place).items()
+            return {k: self._value(field, v, f"{place}.{k}") for k, v in named if v is not None}
+        return self._value(field, data, place)
+
+    def _value(self, field: Field, data: Any, place: str) -> Any:
+        match field.holds:
+            case ResultType():
+                return self._result(field.holds, data, place)
+            case Value.EVENT:
+                return self.events[_event_number(data, self.events, place)]
+            case Value.SPAN:
+                if isinstance(data, dict) and not field.inline:
+                    keys = _Range.model_fields
+                    _check_keys(data, keys, place, misspelt=data, intended=keys)
+                return self._span(data, place)
+        return validate(_PLAIN[field.holds], data, place)
+
+
+def _items(data: Any, place: str) -> list[tuple[Any, str]]:
+    return [(item, f"{place}[{i}]") for i, item in enumerate(validate(list, data, place))]
+
+
+def _event_number(data: Any, known: Container[int], place: str) -> int:
+    if (number := validate(Integer, data, place)) not in known:
+        raise ArglinkError(f"{place}: there is no event number {number}.")
+    return number
+
+
+def _check_keys(
+    data: Mapping[Any, Any],
+    known: Container[str],
+    place: str,
+    *,
+    misspelt: Container[str],
+    intended: Iterable[str],
+) -> None:
+    """Warn of unknown keys. Refuse one of `misspelt` that resembles a missing `intended` one."""
+    for key, value in data.items():
+        if key in known or value is None:
+            continue
+        missing = [name for name in intended if data.get(name) is None]
+        if key in misspelt and (near := get_close_matches(str(key).lower(), missing, 1, 0.8)):
+            raise ArglinkError(f"{place}: the key {key!r} is unknown. Is it {near[0]!r}?")
+        # Without the place, so that Python shows it once for each key.
+        warnings.warn(
+            f"The key {key!r} is no part of spacy-arglink's JSON, and is not read. "
+            "Data of your own belongs under a document's `meta`.",
+            stacklevel=1,
+        )

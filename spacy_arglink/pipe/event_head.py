@@ -21,5 +21,9 @@ class EventHead(Head):
             self._ontology = table, Ontology(table)
         return self._ontology[1]
 
+    @property
+    def input_keys(self) -> dict[str, str]:
+        return {"triggers": self.triggers_key}
+
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
         return super().score(examples, triggers_key=self.triggers_key, **options)

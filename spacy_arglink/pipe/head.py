@@ -14,13 +14,16 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
-from ..annotations.extensions import foreign_extensions, install_extensions
+from ..annotations.coverage import annotates, get_gold_fields, set_gold_fields
+from ..annotations.extensions import claim_extension
 from ..backend.shim import LOADING, apply_gradients, set_dropout
 from ..encoder.model import get_encoder, is_private, make_trainable
 from ..errors import ArglinkError
 from ..text.sentences import ensure_sentences
 from ..text.words import Words, describe
+from .calibration import Predict
 from .model import HeadInput, build_network, get_network, input_width
+from .task import Task
 from .weights import shipped_weights
 
 Scorer = Callable[..., dict[str, Any]]
@@ -32,16 +35,10 @@ CALIBRATION = "calibration"
 class Head(TrainablePipe):
     """`cfg` holds only what was learnt, since loading overwrites it. Settings are attributes."""
 
-    #: The factory's name, and the name of this head in the shipped weights.
-    factory: ClassVar[str]
+    task: ClassVar[Task]
 
     def __init__(self, vocab: Vocab, model: Model, name: str, *, scorer: Scorer | None) -> None:
-        if taken := foreign_extensions():
-            raise ArglinkError(
-                f"Other code has registered doc._.{taken[0]}, where {name!r} writes its results. "
-                "Give that extension another name."
-            )
-        install_extensions()
+        claim_extension(self.task.layer, name)
         self.vocab = vocab
         self.model = model
         self.name = name
@@ -53,7 +50,7 @@ class Head(TrainablePipe):
         raise NotImplementedError
 
     def prepare_gold(self, words: Words, offset: int, reference: Doc) -> list[tuple[Any, Any]]:
-        """Items to train on, each with its target. There are none without gold."""
+        """Items to train on, each with its target, for a reference that `has_gold`."""
         raise NotImplementedError
 
     def decode(self, words: Words, items: list[Any], results: list[Any]) -> Any:
@@ -70,12 +67,32 @@ class Head(TrainablePipe):
         """The network's parameters that have a row for each label, with those labels."""
         raise NotImplementedError
 
+    def has_gold(self, reference: Doc) -> bool:
+        return annotates(reference, self.task.gold)
+
+    @property
+    def input_keys(self) -> dict[str, str]:
+        """For the usual key of each span group that can be given, the key that this head reads."""
+        return {}
+
+    def scoring_settings(self, gold: list[Doc], given: str) -> dict[str, Any]:
+        """The attributes to change while the head is scored on this gold."""
+        return {}
+
+    def fit_calibration(self, gold: list[Doc], predict: Predict) -> dict[str, Any] | None:
+        """What to keep under `CALIBRATION`. It is empty if the fit fails, and None for no fit."""
+        return None
+
+    def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
+        annotated = [eg for eg in examples if annotates(eg.reference, self.task.gold)]
+        return super().score(annotated, **options)
+
     @property
     def learnt(self) -> dict[str, Any]:
         """The labels and tables that belong to the weights; empty if there are none yet."""
         with LOADING:
             if get_network(self.model) is None and is_private(self.model.get_ref("tok2vec")):
-                shipped_weights().load_head(self, self.factory)
+                shipped_weights().load_head(self, self.task.name)
         return self.cfg
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
@@ -90,8 +107,11 @@ class Head(TrainablePipe):
         ]
 
     def set_annotations(self, docs: Iterable[Doc], predictions: list[Any]) -> None:
+        claim_extension(self.task.layer, self.name)
         for doc, prediction in zip(docs, predictions, strict=True):
             ensure_sentences(doc)
+            if self.task.gold in (declared := get_gold_fields(doc)):  # it held for the old values
+                set_gold_fields(doc, {k: v for k, v in declared.items() if k != self.task.gold})
             self.annotate(doc, prediction)
 
     def update(
@@ -109,9 +129,12 @@ class Head(TrainablePipe):
             if example.predicted.text != example.reference.text:
                 raise ArglinkError(f"The gold for {describe(example.predicted)} has another text.")
         words = [Words(example.predicted) for example in batch]
-        prepared = self._prepare_all(
-            words, lambda i, offset: self.prepare_gold(words[i], offset, batch[i].reference)
-        )
+
+        def prepare(i: int, offset: int) -> list[Any]:
+            gold = batch[i].reference
+            return self.prepare_gold(words[i], offset, gold) if self.has_gold(gold) else []
+
+        prepared = self._prepare_all(words, prepare)
         items = [item for group in prepared for item, _ in group]
         targets = [target for group in prepared for _, target in group]
         losses = {} if losses is None else losses
@@ -148,10 +171,10 @@ class Head(TrainablePipe):
         build_network(self.model, n_in=width, **spec)
         self.cfg = learnt
         if from_shipped:
-            shipped_weights().start_head(self, self.factory)
+            shipped_weights().start_head(self, self.task.name)
 
     def shipped_labels(self) -> dict[str, Any]:
-        return shipped_weights().components[self.factory]["learnt"]
+        return shipped_weights().components[self.task.name]["learnt"]
 
     def _complete(self) -> None:
         """Load what is still lazy, so that a saved pipeline needs nothing else."""

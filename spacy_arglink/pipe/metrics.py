@@ -1,14 +1,20 @@
-"""Classification scores where an item may have several right labels."""
+"""Scores that several tasks share."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
+from spacy.training import Example
+
 #: The confusion matrix's column for items without a prediction.
 NO_LABEL = "(none)"
+
+Counts = Counter[Any]
+#: What to count in a document, and the score that such counts give when they are added up.
+Measure = tuple[Callable[[Example], Counts], Callable[[Mapping[Any, float]], float]]
 
 
 def label_scores(gold: Sequence[Sequence[str]], predicted: Sequence[str | None]) -> dict[str, Any]:
@@ -43,3 +49,18 @@ def precision_recall_f(right: int, predicted: int, gold: int) -> tuple[float, fl
     if not right:
         return 0.0, 0.0, 0.0
     return right / predicted, right / gold, 2 * right / (predicted + gold)
+
+
+def share(counts: Mapping[Any, float]) -> float:
+    """The share of True, among counts of True and False."""
+    return counts.get(True, 0) / sum(counts.values())
+
+
+def macro_f(confusion: Mapping[Any, float]) -> float:
+    """From counts of (gold, predicted) labels, over the classes in the gold."""
+    sides: defaultdict[str, float] = defaultdict(float)
+    for pair, count in confusion.items():
+        for label in pair:
+            sides[label] += count
+    classes = {gold for (gold, _), count in confusion.items() if count}
+    return fmean(2 * confusion.get((label, label), 0) / sides[label] for label in classes)

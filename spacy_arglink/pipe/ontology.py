@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 from spacy.tokens import Doc
 
@@ -107,3 +108,9 @@ def _limits(roles: Roles, seen: Mapping[str, int]) -> dict[str, int]:
     if isinstance(roles, dict):
         return roles
     return {role: max(listed, seen.get(role, 0)) for role, listed in Counter(roles).items()}
+
+
+def ontology_labels(learnt: Mapping[str, Any]) -> dict[str, list[str]]:
+    """What `arglink labels` prints for an event head."""
+    lines = [f"{name}: {', '.join(roles)}" for name, roles in learnt["ontology"].items()]
+    return {"Event types and their roles": lines}

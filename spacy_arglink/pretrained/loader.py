@@ -54,11 +54,13 @@ def load_model(model: str | Path | None) -> Language:
     return spacy.load(model)
 
 
-def learnt_labels(model: str | None) -> list[dict[str, Any]]:
-    """The label tables of a pipeline's heads. The shipped ones need no encoder for that."""
+def learnt_labels(model: str | None) -> dict[str, dict[str, Any]]:
+    """The label tables of a pipeline's heads, by task. The shipped ones need no encoder."""
     if model is None or model == "spacy_arglink":
-        return [about.get("learnt", {}) for about in shipped_weights().components.values()]
-    return [head.learnt for _, head in load_model(model).pipeline if isinstance(head, Head)]
+        return {
+            name: about.get("learnt", {}) for name, about in shipped_weights().components.items()
+        }
+    return {h.task.name: h.learnt for _, h in load_model(model).pipeline if isinstance(h, Head)}
 
 
 def create_shipped_encoder(precision: str = "auto") -> Embedder:

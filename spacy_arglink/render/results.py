@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from spacy.tokens import Doc
 
+from ..annotations.results import annotated_layers
 from ..errors import ArglinkError
 from ..io.jsonl import source_of
 from .page import Markup, element, page
@@ -53,5 +54,5 @@ def counted(number: int, noun: str) -> str:
 
 
 def _counts(doc: Doc) -> str:
-    layers = {"event": doc._.events, "relation": doc._.discourse_relations}
-    return ", ".join(counted(len(v), noun) for noun, v in layers.items() if v is not None)
+    layers = annotated_layers(doc).items()
+    return ", ".join(counted(len(results), layer.result.noun) for layer, results in layers)

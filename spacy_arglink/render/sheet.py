@@ -6,13 +6,18 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 from spacy.tokens import Doc, Span
 
 from ..annotations import Argument, DiscourseRelation, Event
+from ..annotations.fields import ResultType
+from ..annotations.layers import ARGUMENT, EVENT, EVENTS, RELATION, RELATIONS
+from ..annotations.results import anchor_of, annotated_layers, spans_of
 from ..annotations.types import describe_relation
 from ..text.sentences import sentence_starts
 from .page import Markup, element
+from .tooltips import field_lines
 
 #: Whether to flag an event, one of its arguments or a relation as wrong.
 Judge = Callable[[Event | DiscourseRelation, Argument | None], bool]
@@ -23,9 +28,13 @@ _LANES = 6
 def sheet(doc: Doc, is_wrong: Judge = lambda *_: False) -> Markup:
     """Labels are attributes and not text, so that copying from the page gives the text alone."""
     text, inline = doc.text, _Inline()
-    for number, event in enumerate(doc._.events or ()):
+    layers = annotated_layers(doc)
+    for number, event in enumerate(layers.pop(EVENTS, ())):
         inline.add_event(f"e{number}", event, is_wrong)
-    relations = doc._.discourse_relations or ()
+    relations = layers.pop(RELATIONS, [])
+    for layer, results in layers.items():
+        for number, result in enumerate(results):
+            inline.add_result(f"{layer.name}-{number}", layer.result, result)
     for number, relation in enumerate(relations):
         for label, span, parts in (
             ("arg1", relation.arg1, relation.arg1_parts),
@@ -53,12 +62,13 @@ class _Inline:
         self.after: defaultdict[int, list[tuple[int, Markup]]] = defaultdict(list)
 
     def add_event(self, key: str, event: Event, is_wrong: Judge) -> None:
-        tip = _scored(event.type, event.score)
+        tip = "\n".join([_scored(event.type, event.score), *field_lines(EVENT, event)])
         self._cover(event.trigger, ("trigger", key, tip))
         said = [f"{event.trigger.text}: {tip}"]
         for argument in event.arguments:
             about = _scored(argument.role, argument.score)
             about += f" (the event {argument.event.type})" if argument.event else ""
+            about += "".join(f", {line}" for line in field_lines(ARGUMENT, argument))
             spans = argument.parts or [argument.span]
             # A span may be an argument of several events, so its tip names the trigger.
             whose = f"{about}, of “{event.trigger.text}”"
@@ -67,6 +77,17 @@ class _Inline:
         label = event.type.replace(".n/a", "")
         button = _button("event", key, label, "\n".join(said), is_wrong(event, None))
         self.after[event.trigger.end_char].append((len(event.trigger), button))
+
+    def add_result(self, key: str, result_type: ResultType, result: Any) -> None:
+        """A result that the page has no special way to draw: a label after its anchor."""
+        anchor = anchor_of(result_type, result)
+        label = getattr(result, result_type.label.name) if result_type.label else result_type.noun
+        tip = "\n".join([result_type.noun, *field_lines(result_type, result)])
+        for span in spans_of(result_type, result):
+            self._cover(span, ("argument", key, tip))
+        self.after[anchor.end_char].append(
+            (len(anchor), _button("relation", key, label, tip, False))
+        )
 
     def add_argument(
         self, key: str, role: str, spans: Sequence[Span], tip: str | None, wrong: bool
@@ -125,6 +146,7 @@ def _between(
         )
         tip = [_scored(relation.kind, relation.kind_score)]
         tip += [_scored(sense, relation.score) for sense in relation.accepted_senses]
+        tip += field_lines(RELATION, relation)
         key, label = f"r{number}", describe_relation(relation)
         chips[last].append(
             _button("relation", key, label, "\n".join(tip), is_wrong(relation, None))

@@ -18,8 +18,8 @@ from ..io.delimited import DelimitedTable, TableRow, plain_name, stream_table
 from ..io.docbin import docs_from_bytes, docs_to_bytes, plain_vocab, unpack
 from ..io.files import decode, input_name, read_bytes
 from ..io.json_text import checked, parse_line, split_records
-from ..io.jsonl import OWN_KEYS, source_of
-from ..io.jsonl_reader import Node, make_doc, path_id, set_source
+from ..io.jsonl import source_of
+from ..io.jsonl_reader import Node, document_keys, make_doc, path_id, set_source
 from ..io.lines import BadLine, Lines
 
 BY_ENDING = {
@@ -127,7 +127,7 @@ class InputReader:
         id = fields.get(id_key)
         meta = {key: item for key, item in fields.items() if key not in (text_key, id_key)}
         if fields.keys() >= {"version", "events", "discourse_relations"}:  # an earlier output
-            others = {key: item for key, item in meta.items() if key not in OWN_KEYS}
+            others = {key: item for key, item in meta.items() if key not in document_keys()}
             meta = {**(record["meta"].optional(dict) or {}), **others}
         # Python's JSON takes NaN, which other readers of our output would refuse.
         meta, id = json.loads(json.dumps([meta, id]), parse_constant=lambda _: None)

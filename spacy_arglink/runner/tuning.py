@@ -4,9 +4,7 @@ from spacy.language import Language
 
 from ..errors import ArglinkError
 from ..pipe.head import Head, check_threshold
-from ..tasks.arg_linker.component import ArgLinker
-from ..tasks.discourse_rel.component import DiscourseRel
-from ..tasks.event_trigger.component import EventTrigger
+from ..pipe.task import all_tasks
 
 
 def tune(
@@ -17,20 +15,21 @@ def tune(
     trigger_threshold: float | None,
     argument_threshold: float | None,
 ) -> None:
+    flags = {"--no-events": no_events, "--no-discourse": no_discourse}
     for name, component in nlp.pipeline:
-        unwanted = no_discourse if isinstance(component, DiscourseRel) else no_events
-        if isinstance(component, Head) and unwanted:
+        if isinstance(component, Head) and flags.get(component.task.off_flag):
             nlp.disable_pipe(name)
     heads = [component for _, component in nlp.pipeline if isinstance(component, Head)]
     if not heads:
         raise ArglinkError("There is nothing to extract: no component of spacy-arglink would run.")
-    for option, kind, value in (
-        ("--trigger-threshold", EventTrigger, trigger_threshold),
-        ("--argument-threshold", ArgLinker, argument_threshold),
-    ):
-        if value is None:
+    thresholds = {
+        "--trigger-threshold": trigger_threshold,
+        "--argument-threshold": argument_threshold,
+    }
+    for task in all_tasks():
+        if (value := thresholds.get(option := task.threshold_option or "")) is None:
             continue
-        if not (chosen := [head for head in heads if isinstance(head, kind)]):
-            raise ArglinkError(f"{option} is for {kind.factory}, which would not run.")
+        if not (chosen := [head for head in heads if head.task is task]):
+            raise ArglinkError(f"{option} is for {task.name}, which would not run.")
         for head in chosen:
             head.threshold = check_threshold(value, option)

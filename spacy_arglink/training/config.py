@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from spacy import util
+from spacy.language import Language
 from thinc.api import Config
 
+from ..evaluation.gold import GIVEN
+from ..pipe.task import Section, Setup
 from ..pipe.weights import SHIPPED
 from ..pretrained.loader import CLEANER, CONFIG_FILE, TRANSFORMER
-from .survey import Survey, covering
 
 CNN = "cnn"
 EVALUATIONS = 4
@@ -21,8 +24,6 @@ EVALUATIONS = 4
 LEAST_STEPS = 300
 #: Training scores a sample of dev of about this many words, which bounds the time for that.
 DEV_WORDS = 15_000
-
-Section = dict[str, Any]
 
 _CNN_LAYER = {
     "@architectures": "spacy.HashEmbedCNN.v2",
@@ -43,7 +44,9 @@ class Recipe:
     #: For each dev file, the number of documents to score during training; 0 for all.
     dev_limits: Sequence[int]
     ontology: Path
-    survey: Survey
+    words: int
+    #: For each head to train, in the order of the pipeline.
+    setups: Mapping[str, Setup]
     lang: str
     encoder: str
     from_shipped: bool
@@ -52,13 +55,13 @@ class Recipe:
 
     @property
     def batch_words(self) -> int:
-        return min(max(self.survey.words // 16, 100), 400)
+        return min(max(self.words // 16, 100), 400)
 
     @property
     def steps(self) -> int:
         epochs = self.epochs or (12 if self.encoder == CNN else 6)
         # A batch ends before the document that would not fit, so it is about 4/5 full.
-        steps = epochs * self.survey.words / (0.8 * self.batch_words)
+        steps = epochs * self.words / (0.8 * self.batch_words)
         steps = steps if self.epochs else max(steps, LEAST_STEPS)
         return math.ceil(steps / EVALUATIONS) * EVALUATIONS
 
@@ -80,45 +83,32 @@ class Recipe:
 
     def _paths(self) -> Section:
         paths: Section = {**_named("train", self.train), **_named("dev", self.dev or [None])}
-        if "event_trigger" in self.survey.heads:
+        if "event_trigger" in self.setups:
             paths["ontology"] = self.ontology
         if self.encoder != CNN:
             paths |= {"encoder": self.encoder, "cache": None}
         return {key: path and str(path) for key, path in paths.items()}
 
     def _components(self) -> Section:
-        survey = self.survey
         shipped = util.load_config(SHIPPED / CONFIG_FILE)["components"]
-        heads = {name: shipped[name] for name in survey.heads}
-        if not self.from_shipped:
-            self._fit_to_data(heads)
-        if "event_trigger" in heads and not (self.partial or survey.partial):
-            heads["event_trigger"]["threshold"] = 0.4
-        if "arg_linker" in heads:
-            sentences = covering(survey.distances, 1, 6)
-            heads["arg_linker"] |= {"context_sentences": sentences}
-            heads["arg_linker"] |= {"context_words": max(128, 64 * sentences)}
+        heads = {name: shipped.get(name) or _listening(name) for name in self.setups}
+        for name, setup in self.setups.items():
+            heads[name] |= setup.settings
+            heads[name]["model"] |= setup.model
         if self.encoder == CNN:
             # A CNN for each head, since a shared one would overwrite a host's `doc.tensor`.
             for head in heads.values():
-                head["model"] |= {"tok2vec": dict(_CNN_LAYER), "width": 96}
+                narrow = {"width": 96} if "width" in head["model"] else {}
+                head["model"] |= {"tok2vec": dict(_CNN_LAYER), **narrow}
             return heads
         transformer = shipped[TRANSFORMER]
         transformer["model"]["name"] = "${paths.encoder}"
         if not self.from_shipped:
             transformer["model"] |= {"layers": None, "frozen_layers": -4, "window": 256}
-            transformer["model"]["sentence_masks"] = "discourse_rel" in heads
+            transformer["model"]["sentence_masks"] = any(
+                s.sentence_masks for s in self.setups.values()
+            )
         return {TRANSFORMER: transformer, **heads, CLEANER: shipped[CLEANER]}
-
-    def _fit_to_data(self, heads: Section) -> None:
-        survey = self.survey
-        if "event_trigger" in heads:
-            heads["event_trigger"]["model"]["max_width"] = covering(survey.trigger_widths, 3, 8)
-        if "arg_linker" in heads:
-            heads["arg_linker"]["model"] |= {
-                "max_width": covering(survey.argument_widths, 10, 30),
-                "proposals": min(max(2 * survey.most_arguments, 12), 24),
-            }
 
     def _corpora(self) -> Section:
         def corpus(name: str, **settings: Any) -> Section:
@@ -129,10 +119,9 @@ class Recipe:
         dev = {}
         limits = self.dev_limits or [0]
         for name, limit in zip(_named("dev", limits), limits, strict=True):
-            if self.survey.heads != ["event_trigger"]:
-                dev[f"{name}_triggers"] = corpus(name, given="triggers", limit=limit)
-            if "event_trigger" in self.survey.heads:
-                dev[f"{name}_nothing"] = corpus(name, given="nothing", limit=limit)
+            for given in reversed(GIVEN):
+                if any(given in setup.dev_given for setup in self.setups.values()):
+                    dev[f"{name}_{given}"] = corpus(name, given=given, limit=limit)
         mix = {"@readers": "spacy_arglink.Mix.v1"}
         return {"train": {**mix, "*": train}, "dev": {**mix, "*": dev}}
 
@@ -166,29 +155,26 @@ class Recipe:
         }
 
     def _score_weights(self) -> Section:
-        # Partial gold gives no trigger precision, and so no F1.
-        trigger = "trigger_r" if self.partial or self.survey.partial else "trigger_f"
-        by_head = {
-            "event_trigger": {trigger: 1.0},
-            "arg_linker": {"typed_link_f": 1.0, "e2e_typed_link_f": 1.0},
-            "discourse_rel": {"sense_acc_2": 1.0, "kind_acc": 0.0},
-        }
-        weights = {key: w for name in self.survey.heads for key, w in by_head[name].items()}
-        hidden = dict.fromkeys(["trigger_f", "trigger_id_r", "link_f", "e2e_link_f"])
-        return hidden | {key: round(w / sum(weights.values()), 2) for key, w in weights.items()}
+        weights = {k: w for setup in self.setups.values() for k, w in setup.score_weights.items()}
+        total = sum(filter(None, weights.values()))
+        return {key: weight and round(weight / total, 2) for key, weight in weights.items()}
 
     def _initialize(self, components: Section) -> Section:
-        settings: Section = {
-            TRANSFORMER: {"cache": "${paths.cache}"},
-            "event_trigger": {"ontology": "${paths.ontology}"},
-            "arg_linker": {"ontology": "${paths.ontology}"},
-            "discourse_rel": {},
-        }
+        settings = {name: setup.initialize for name, setup in self.setups.items()}
+        if TRANSFORMER in components:
+            settings = {TRANSFORMER: {"cache": "${paths.cache}"}, **settings}
+        shipped = util.load_config(SHIPPED / CONFIG_FILE)["components"]
         return {
-            name: {**section, "from_shipped": self.from_shipped}
+            name: {**section, "from_shipped": self.from_shipped} if name in shipped else section
             for name, section in settings.items()
-            if name in components
         }
+
+
+def _listening(factory: str) -> Section:
+    """The section of a head that the shipped pipeline lacks, on the shared transformer."""
+    model = deepcopy((Language.get_factory_meta(factory).default_config or {})["model"])
+    listener = {"@architectures": "spacy_arglink.Listener.v1"}
+    return {"factory": factory, "model": {**model, "tok2vec": listener}}
 
 
 def _named(stem: str, values: Sequence[Any]) -> Section:

@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy.language import Language
 from spacy.training import Example
 
-from ..annotations.groups import mark_partial
+from ..annotations.coverage import mark_partial
 from ..errors import ArglinkError
 from ..evaluation.gold import make_example, read_gold
 from . import passages

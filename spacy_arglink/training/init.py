@@ -5,21 +5,22 @@ from __future__ import annotations
 import json
 import math
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from spacy.tokens import Doc
 from thinc.api import Config
 
+from ..annotations.nesting import merged
 from ..corpora.conversion import blank
 from ..encoder.loading import DEFAULT_ENCODER
 from ..errors import ArglinkError
 from ..evaluation.gold import read_gold
 from ..io.files import replacing
 from ..pipe.ontology import Ontology, load_ontology
+from ..pipe.task import InitRequest, Setup, all_tasks
 from ..pipe.weights import shipped_weights
 from .config import CNN, DEV_WORDS, Recipe
-from .survey import Survey
 
 MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
 
@@ -55,15 +56,17 @@ def write_config(
     nlp = blank(lang)
     train_docs = [doc for path in train for doc in read_gold(path, nlp)]
     dev_docs = [read_gold(path, nlp) for path in dev]
-    survey = Survey.of(train_docs)
     all_dev = [doc for docs in dev_docs for doc in docs]
-    _check_gold(survey, Survey.of(all_dev) if dev else survey, train, dev)
+    request = InitRequest(train_docs, from_shipped, partial or _mostly_partial(train_docs))
+    setups = _setups(request)
+    _check_gold(setups, _setups(InitRequest(all_dev)), train, dev)
     recipe = Recipe(
         train=train,
         dev=dev,
         dev_limits=[_sample_size(docs) for docs in dev_docs],
         ontology=ontology_path,
-        survey=survey,
+        words=sum(map(len, train_docs)),
+        setups=setups,
         lang=lang,
         encoder=encoder or (DEFAULT_ENCODER if lang == "en" else MULTILINGUAL_ENCODER),
         from_shipped=from_shipped,
@@ -71,7 +74,7 @@ def write_config(
         epochs=epochs,
     )
     config, ontology = recipe.config(), None
-    if "event_trigger" in survey.heads:
+    if "event_trigger" in setups:
         ontology = _ontology(train_docs, all_dev, from_shipped)
     with replacing(output) as scratch:
         scratch.write_text(config.to_str(interpolate=False) + "\n", encoding="utf-8")
@@ -79,14 +82,26 @@ def write_config(
             with replacing(ontology_path) as other:
                 text = json.dumps(ontology.multiplicities, indent=2, ensure_ascii=False)
                 other.write_text(text + "\n", encoding="utf-8")
-    return "\n".join(_report(recipe, config, ontology, output))
+    return "\n".join(_report(recipe, config, ontology, request.partial, output))
 
 
-def _check_gold(ours: Survey, theirs: Survey, train: Sequence[Path], dev: Sequence[Path]) -> None:
+def _mostly_partial(docs: Sequence[Doc]) -> bool:
+    partial = [doc._.triggers_partial for doc in docs for _ in merged(doc._.events or ())]
+    return 2 * sum(partial) > len(partial)
+
+
+def _setups(request: InitRequest) -> dict[str, Setup]:
+    """For each task that the documents have gold for."""
+    return {task.name: setup for task in all_tasks() if (setup := task.setup(request))}
+
+
+def _check_gold(
+    heads: Collection[str], dev_heads: Collection[str], train: Sequence[Path], dev: Sequence[Path]
+) -> None:
     names = ", ".join(map(str, train))
-    if not ours.heads:
+    if not heads:
         raise ArglinkError(f"{names}: there is no event and no relation with a sense to learn.")
-    if untrained := [name for name in theirs.heads if name not in ours.heads]:
+    if untrained := [name for name in dev_heads if name not in heads]:
         raise ArglinkError(
             f"{', '.join(map(str, dev))} is taken for dev and has gold for {untrained[0]}, but "
             f"{names} has none. To train on several files, name the dev data with --dev."
@@ -117,31 +132,24 @@ def _ontology(train: Sequence[Doc], dev: Sequence[Doc], from_shipped: bool) -> O
     return trained.extended(Ontology(unseen))
 
 
-def _report(recipe: Recipe, config: Config, types: Ontology | None, output: Path) -> Iterator[str]:
-    survey, components = recipe.survey, config["components"]
+def _report(
+    recipe: Recipe, config: Config, types: Ontology | None, partial: bool, output: Path
+) -> Iterator[str]:
     yield f"Wrote {output}" + (f" and {recipe.ontology}." if types else ".")
     rows = {
-        "Train": f"{', '.join(map(str, recipe.train))} ({survey.words:,} tokens)",
+        "Train": f"{', '.join(map(str, recipe.train))} ({recipe.words:,} tokens)",
         "Dev": ", ".join(map(str, recipe.dev)) or "none yet",
-        "Components": ", ".join(survey.heads),
+        "Components": ", ".join(recipe.setups),
         "Language": recipe.lang,
         "Encoder": recipe.encoder + (", from the shipped weights" if recipe.from_shipped else ""),
         "Steps": f"{recipe.steps:,}",
     }
     if types:
-        marked = "partly" if recipe.partial or survey.partial else "fully"
+        marked = "partly" if partial else "fully"
         rows["Events"] = f"{len(types)} types, {len(types.roles)} roles, triggers {marked} marked"
     yield from (f"  {name:<12}{value}" for name, value in rows.items())
-    for name, what, values in (
-        ("event_trigger", "triggers", survey.trigger_widths),
-        ("arg_linker", "arguments", survey.argument_widths),
-    ):
-        if values and (count := sum(n > components[name]["model"]["max_width"] for n in values)):
-            yield f"{count:,} of {len(values):,} {what} are wider than {name}'s max_width."
-    if survey.distances:
-        reach = components["arg_linker"]["context_sentences"]
-        if count := sum(n > reach for n in survey.distances):
-            yield f"{count:,} arguments lie beyond arg_linker's context_sentences."
+    for name, setup in recipe.setups.items():
+        yield from setup.warnings(config["components"][name])
     command = ["spacy", "train", str(output), "--output", "trained"]
     command += [] if recipe.dev else ["--paths.dev", "DEV.spacy"]
     command += [] if recipe.encoder == CNN else ["--paths.cache", "cache"]

@@ -9,7 +9,10 @@ from itertools import pairwise
 
 from spacy.tokens import Doc, Span
 
-from ..annotations.groups import UNTYPED_TRIGGERS, read_group
+from ..annotations.coverage import coverage, get_partial, inherit_coverage
+from ..annotations.groups import UNTYPED_TRIGGERS, offered_spans, read_group
+from ..annotations.layers import EVENT, EVENTS
+from ..annotations.results import annotated_layers, spans_of, write_layer
 from ..io.jsonl_reader import SOURCE_KEY
 from ..text.sentences import ensure_sentences, sentence_starts
 
@@ -22,16 +25,16 @@ def crop(doc: Doc, context: Sequence[float], rng: random.Random) -> Doc:
     `context[n]` is the chance of keeping n sentences on a side. RAMS has nearly every trigger
     in the middle sentence, and a model of whole passages would learn that position.
     """
-    events = doc._.events
-    if not events or doc._.discourse_relations:
+    layers = annotated_layers(doc)
+    events = layers.pop(EVENTS, None)
+    if not events or any(layers.values()):
         return doc
     bounds = _bounds(doc)
     first, last = _sentence_range(bounds, [event.trigger for event in events])
     before, after = rng.choices(range(len(context)), weights=context, k=2)
     first, last = max(first - before, 0), min(last + after, len(bounds) - 1)
-    if arguments := [argument.span for event in events for argument in event.arguments]:
-        needed = _sentence_range(bounds, arguments)
-        first, last = min(first, needed[0]), max(last, needed[1])
+    needed = _sentence_range(bounds, [span for event in events for span in spans_of(EVENT, event)])
+    first, last = min(first, needed[0]), max(last, needed[1])
     return _extract(doc[bounds[first] : bounds[last]])
 
 
@@ -41,15 +44,16 @@ def split(doc: Doc, max_words: int) -> Iterator[Doc]:
         yield doc
         return
     bounds = _bounds(doc)
+    layers = annotated_layers(doc)
     events = [
-        (
-            _sentence_range(bounds, [event.trigger]),
-            _sentence_range(bounds, [event.trigger, *(a.span for a in event.arguments)]),
-        )
-        for event in doc._.events or ()
+        (_sentence_range(bounds, [event.trigger]), _sentence_range(bounds, spans_of(EVENT, event)))
+        for event in layers.get(EVENTS, ())
     ]
-    pairs = [_sentence_range(bounds, [r.arg1, r.arg2]) for r in doc._.discourse_relations or ()]
-    waiting = sorted([*pairs, *(whole for _, whole in events)])
+    waiting = sorted(
+        _sentence_range(bounds, spans_of(layer.result, result))
+        for layer, results in layers.items()
+        for result in results
+    )
     first = 0
     while first < len(bounds) - 1:
         last = max([first + 1, *(end for start, end in waiting if start == first)])
@@ -67,8 +71,7 @@ def join(docs: Sequence[Doc], size: Callable[[], int]) -> Iterator[Doc]:
     alike: dict[tuple[bool, ...], list[Doc]] = {}
     for doc in docs:
         ensure_sentences(doc)  # or the joins would be its only boundaries
-        lacks = doc._.events is None, doc._.discourse_relations is None
-        key = (*lacks, doc._.triggers_partial, UNTYPED_TRIGGERS in doc.spans)
+        key = (*coverage(doc).values(), get_partial(doc), UNTYPED_TRIGGERS in doc.spans)
         alike.setdefault(key, []).append(doc)
     for group in alike.values():
         start = 0
@@ -79,6 +82,10 @@ def join(docs: Sequence[Doc], size: Callable[[], int]) -> Iterator[Doc]:
 
 
 def _joined(docs: Sequence[Doc]) -> Doc:
+    if any("candidates" in doc.spans for doc in docs):  # or the others would offer no span
+        docs = [doc.copy() for doc in docs]
+        for doc in docs:
+            doc.spans["candidates"] = offered_spans(doc)
     with warnings.catch_warnings():  # the whole has no one id, so the parts' ids stay behind
         warnings.filterwarnings("ignore", rf"\[W102\].*{SOURCE_KEY}")
         return Doc.from_docs(list(docs))
@@ -109,8 +116,9 @@ def _sentence_range(bounds: list[int], spans: Sequence[Span]) -> SentenceRange:
 def _extract(span: Span) -> Doc:
     passage = span.as_doc(copy_user_data=True)
     # Reading and writing back drops the records from outside the slice.
-    passage._.events = passage._.events
-    passage._.discourse_relations = passage._.discourse_relations
+    for layer, results in annotated_layers(passage).items():
+        write_layer(layer, passage, results)
+    inherit_coverage(passage, span.doc)
     for key in span.doc.spans:
         passage.spans[key] = [
             Span(passage, inner.start - span.start, inner.end - span.start, label=inner.label)

@@ -84,7 +84,7 @@ def test_a_forked_child_does_not_wait_for_its_parents_lanes():
 def test_work_at_exit_still_gets_done():
     program = """
 import atexit, torch
-from spacy_arglink.lanes import in_lanes
+from spacy_arglink.backend.lanes import in_lanes
 torch.set_num_threads(2)
 torch.set_grad_enabled(False)
 atexit.register(lambda: print(*in_lanes(abs, range(-4, 0), torch.device("cpu"))))

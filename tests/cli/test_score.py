@@ -10,8 +10,9 @@ from spacy_arglink.corpora.events.rams_predictions import to_prediction
 from spacy_arglink.evaluation.tables import pipeline_tables
 from spacy_arglink.io.docbin import write_docs
 from spacy_arglink.tasks.discourse_rel.scoring import score_labels
+from spacy_arglink.training.passages import join
 
-from ..support import CORPORA, close_to, discourse_gold, event_gold
+from ..support import CORPORA, close_to, discourse_gold, event_gold, examples
 
 DEV = CORPORA / "rams/data/dev.jsonlines"
 TRAIN = CORPORA / "rams/data/train.jsonlines"
@@ -183,3 +184,26 @@ def test_the_tables_of_a_flat_label_set(blank):
     text = pipeline_tables(score_labels(examples), level=2)
     assert ["Relations", "100.0", "100.0"] in map(str.split, text.splitlines())
     assert "Gold \\ predicted" in text
+
+
+def test_gold_with_several_relations_on_a_pair_is_right_against_itself(arglink, blank):
+    doc = blank("a b")
+    labels = [("Explicit", "A.B.C"), ("Implicit", "D.E.F"), ("Implicit", "A.B.G"), ("EntRel", None)]
+    doc._.discourse_relations = [
+        DiscourseRelation(arg1=doc[:1], arg2=doc[1:], kind=kind, sense=sense)
+        for kind, sense in labels
+    ]
+    scores = json.loads(arglink("score", write("gold", [to_dict(doc)]), "gold", "--json")[1])
+    assert [scores[key] for key in ("f1", "kind_acc", "sense_acc_1", "sense_acc_3")] == [1] * 4
+
+
+@pytest.mark.parametrize("with_candidates", [0, 1])
+def test_joined_documents_offer_all_their_spans(blank, with_candidates):
+    docs = event_gold(blank.vocab)[:2]
+    for doc in docs:
+        doc.spans.pop("candidates", None)
+    marked = docs[with_candidates]
+    marked.spans["candidates"] = [argument.span for argument in marked._.events[0].arguments]
+    (example,) = examples(join(docs, lambda: 2), "spans")
+    wanted = {a.span.start for event in example.reference._.events for a in event.arguments}
+    assert {span.start for span in example.predicted.spans["candidates"]} == wanted

@@ -33,11 +33,11 @@ def test_each_measure_is_the_published_score(encoder):
     ).items():
         scores = predictions.score(nlp, examples, given)
         for name, (low, high) in intervals.intervals(examples, scores).items():
-            count, score = intervals.MEASURES[name]
+            count, score = intervals.measures()[name]
             assert score(sum(map(count, examples), Counter())) == pytest.approx(scores[name])
             assert low <= scores[name] <= high
             compared[name] = scores[name]
-    assert compared.keys() == intervals.MEASURES.keys()
+    assert compared.keys() == intervals.measures().keys()
     assert 0 < compared["link_f"] < 1
 
 

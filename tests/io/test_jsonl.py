@@ -117,3 +117,30 @@ def test_candidates_are_quoted_rightly_after_a_merge(blank):
     with doc.retokenize() as retokenizer:
         retokenizer.merge(doc[0:2])
     assert to_dict(doc)["candidates"] == [{"start": 15, "end": 19, "text": "Mira"}]
+
+
+@pytest.mark.parametrize(
+    ("path", "key", "typed"),
+    [
+        ([], "events", "Events"),
+        ([], "discourse_relations", "discourse_relation"),
+        (["events", 1], "arguments", "argumnets"),
+        (["events", 0, "arguments", 0], "score", "scores"),
+        (["events", 0, "trigger"], "text", "txt"),
+        (["discourse_relations", 0], "sense", "sens"),
+    ],
+)
+def test_a_misspelt_key_is_refused(blank, data, path, key, typed):
+    holder = data
+    for step in path:
+        holder = holder[step]
+    holder[typed] = holder.pop(key)
+    with pytest.raises(ArglinkError, match=f"'a.txt'.*the key '{typed}' is unknown. Is it '{key}'"):
+        from_dict(data, blank)
+
+
+def test_a_key_of_the_users_own_is_reported_and_the_rest_is_read(blank, data):
+    data["events"][0]["checked_by"] = data["event"] = "me"
+    with pytest.warns(UserWarning, match="is not read") as caught:
+        assert len(from_dict(data, blank)._.events) == 2
+    assert [str(warning.message).split()[2] for warning in caught] == ["'event'", "'checked_by'"]

@@ -4,20 +4,23 @@ import pickle
 
 import pytest
 import spacy
-from spacy.tokens import Doc
+from spacy.tokens import Doc, DocBin
 from spacy.tokens.underscore import Underscore
 from spacy.training import Example
 
-from spacy_arglink import ArglinkError, add_pipes, to_dict
+from spacy_arglink import ArglinkError, add_pipes, render, to_dict
 from spacy_arglink.annotations import install_extensions
+from spacy_arglink.annotations.coverage import annotates
+from spacy_arglink.annotations.layers import LAYERS
+from spacy_arglink.pipe.task import InitRequest, all_tasks
 from spacy_arglink.pipe.weights import trained_module
 from spacy_arglink.text.words import Words
 
 from ..support import (
     HEADS,
     TEXT,
+    all_gold,
     assert_same,
-    discourse_gold,
     event_gold,
     examples,
     fit,
@@ -46,22 +49,20 @@ AWKWARD = {
 }
 
 
-@pytest.mark.parametrize(
-    ("head", "gold", "given", "figures"),
-    [
-        ("event_trigger", event_gold, "nothing", ["trigger_r"]),
-        ("arg_linker", event_gold, "triggers", ["link_f"]),
-        ("discourse_rel", discourse_gold, "triggers", ["kind_acc", "sense_acc_3"]),
-    ],
-)
+@pytest.mark.parametrize("task", all_tasks(), ids=HEADS)
 @pytest.mark.parametrize("embedding", ["transformer", "cnn"])
-def test_overfits_saves_loads_and_predicts_the_same(
-    encoder, tmp_path, head, gold, given, figures, embedding
-):
+def test_overfits_saves_loads_and_predicts_the_same(encoder, tmp_path, task, embedding):
+    head = task.name
     nlp = tiny_pipeline(encoder, [head]) if embedding != "cnn" else tiny_pipeline(None, [head], CNN)
-    docs = gold(nlp.vocab)
+    docs = [doc for doc in all_gold(nlp.vocab) if annotates(doc, task.gold)]
+    setup = task.setup(InitRequest(docs, partial=True))
+    (given,) = setup.dev_given
     scores = fit(nlp, 70, docs).evaluate(examples(docs, given))
-    assert [scores[figure] for figure in figures] == [pytest.approx(1)] * len(figures)
+    # The scores that `init` would follow, and stricter ones where the head has them.
+    figures = [key for key in (*setup.score_weights, "sense_acc_3") if scores.get(key) is not None]
+    assert figures and {key: scores[key] for key in figures} == dict.fromkeys(
+        figures, pytest.approx(1)
+    )
     if head == "event_trigger":  # and not by firing everywhere
         assert scores["events_per_100_words"] == pytest.approx(600 / sum(map(len, docs)))
 
@@ -76,15 +77,15 @@ def test_overfits_saves_loads_and_predicts_the_same(
 
 def test_gradients_reach_every_parameter(encoder):
     nlp = fit(tiny_pipeline(encoder), 2)
-    nlp.update(examples(event_gold(nlp.vocab) + discourse_gold(nlp.vocab)), sgd=False)
+    nlp.update(examples(all_gold(nlp.vocab)), sgd=False)
     unreached = [
         (name, key)
         for name, pipe in nlp.pipeline[:-1]
         for key, weights in trained_module(pipe).named_parameters()
         if weights.requires_grad and not (weights.grad.any() and weights.grad.isfinite().all())
     ]
-    # A bias that is added to every choice of a softmax cannot change it.
-    assert [key for _, key in unreached if "key" not in key] == []
+    # Attention's key bias adds the same to every choice of a softmax, and so cannot change it.
+    assert [(name, key) for name, key in unreached if not key.endswith(".key.bias")] == []
 
 
 @pytest.mark.parametrize("text", AWKWARD.values(), ids=AWKWARD)
@@ -177,12 +178,48 @@ def test_a_setting_at_load_beats_the_saved_one(saved):
         spacy.load(saved, config={"components.arg_linker.threshold": 50})
 
 
-def test_someone_elses_extension_is_left_alone_and_reported(monkeypatch):
-    monkeypatch.setitem(Underscore.doc_extensions, "events", ("theirs", None, None, None))
+@pytest.mark.parametrize("taken", LAYERS)
+def test_someone_elses_extension_stops_only_the_heads_that_write_it(monkeypatch, saved, taken):
+    running = spacy.load(saved)
+    monkeypatch.setitem(Underscore.doc_extensions, taken, ("theirs", None, None, None))
     install_extensions()
-    assert spacy.blank("en")("Hi")._.events == "theirs"
-    with pytest.raises(ArglinkError, match="Other code has registered doc._.events"):
-        tiny_pipeline(None, ["event_trigger"], CNN)
+    assert spacy.blank("en")("Hi")._.get(taken) == "theirs"
+    writers = [task.name for task in all_tasks() if task.layer == taken]
+    for head in writers:
+        with pytest.raises(ArglinkError, match=f"Other code has registered doc._.{taken}"):
+            tiny_pipeline(None, [head], CNN)
+    with pytest.raises(ArglinkError, match=f"Other code has registered doc._.{taken}"):
+        running(TEXT)
+    doc = spacy.load(saved, exclude=writers)(TEXT)
+    data = to_dict(doc)
+    assert [name for name in LAYERS if not data[name]] == [taken]
+    assert doc._.get(taken) == "theirs" and "data-key" in render(doc)
+
+
+@pytest.mark.parametrize("value", ["party", 3, [{"name": "party"}]])
+def test_a_wrong_assignment_says_whose_extension_it_is(blank, value):
+    with pytest.raises(ArglinkError, match="doc._.events holds the results of spacy-arglink"):
+        blank("Hi")._.events = value
+
+
+@pytest.mark.parametrize("change", ["merge", "split"])
+def test_the_triggers_follow_a_later_change_of_tokens(trained, change):
+    doc = trained(TEXT)
+    before = [(span.text, span.label_) for span in doc.spans["triggers"]]
+    with doc.retokenize() as retokenizer:
+        if change == "merge":
+            retokenizer.merge(doc[0:6])
+            retokenizer.merge(doc[7:])
+        else:
+            retokenizer.split(doc[1], ["ni", "ght"], heads=[(doc[1], 0)] * 2)
+    data = DocBin(docs=[doc], store_user_data=True).to_bytes()
+    copies = [
+        *DocBin().from_bytes(data).get_docs(doc.vocab),
+        doc.copy(),
+        pickle.loads(pickle.dumps(doc)),
+    ]
+    for holder in (doc, *copies):
+        assert [(span.text, span.label_) for span in holder.spans["triggers"]] == before != []
 
 
 def test_add_pipes_leaves_a_loaded_source_whole(trained):

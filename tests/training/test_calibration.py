@@ -4,8 +4,9 @@ import numpy
 import pytest
 import spacy
 
+from spacy_arglink.pipe import calibration
 from spacy_arglink.pipe.calibration_error import calibration_error
-from spacy_arglink.training import calibration
+from spacy_arglink.training.calibration import calibrate
 
 from ..support import TEXT, assert_same, discourse_gold, event_gold, examples
 
@@ -51,12 +52,12 @@ def test_it_is_saved_and_lapses_with_more_training(saved, tmp_path, monkeypatch,
             replace(r, sense="Temporal", gold_senses=None) if r.sense else r
             for r in doc._.discourse_relations or ()
         ] or None
-    calibration.calibrate(nlp, gold)  # too little data
+    calibrate(nlp, gold)  # too little data
     assert "arg_linker is not calibrated" in capsys.readouterr().out
     assert_same(nlp(TEXT), before)
 
     monkeypatch.setattr(calibration, "LEAST", 3)
-    calibration.calibrate(nlp, gold)
+    calibrate(nlp, gold)
     after = nlp(TEXT)
     assert all(a != b for a, b in zip(scores(after), scores(before), strict=True))
     assert (

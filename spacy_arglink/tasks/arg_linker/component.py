@@ -16,13 +16,16 @@ from ...annotations.groups import read_group
 from ...annotations.nesting import event_roles, merged, nest
 from ...annotations.provenance import predicted_scores
 from ...errors import ArglinkError
+from ...pipe.calibration import Predict
 from ...pipe.event_head import EventHead
 from ...pipe.head import CALIBRATION, Scorer, check_threshold, references
 from ...pipe.model import get_network
 from ...pipe.ontology import Multiplicities, Ontology, load_ontology
 from ...text.words import Extent, Words, describe
+from .calibration import all_linked, fit_sources
 from .decoding import Link, choose_links, likeliest_roles
 from .loss import GoldLinks, link_loss
+from .task import TASK
 from .types import CandidateSet, LinkScores, Query, ScoredSet, Source
 
 CANDIDATES = ("proposals", "ents", "noun_chunks")
@@ -34,7 +37,7 @@ class PlacedQuery(Query):
 
 
 class ArgLinker(EventHead):
-    factory = "arg_linker"
+    task = TASK
 
     def __init__(
         self,
@@ -166,7 +169,9 @@ class ArgLinker(EventHead):
         ontology, place = self.ontology, f"in the gold of {describe(reference)}"
         mentions = {words.extent(span) for span in read_group(reference, self.candidates_key)}
         # Where every mention is an argument, proposals stand in for those that are not.
-        all_linked = mentions <= {words.extent(a.span) for event in events for a in event.arguments}
+        no_negatives = mentions <= {
+            words.extent(a.span) for event in events for a in event.arguments
+        }
         prepared: list[tuple[PlacedQuery, GoldLinks]] = []
         for event in events:
             type_id = ontology.type_id(event.type, place)
@@ -184,7 +189,7 @@ class ArgLinker(EventHead):
             if self._proposes():  # one model serves all three sources, so it trains on each
                 sets = [
                     CandidateSet(Source.PROPOSED, propose=True),
-                    CandidateSet(Source.MENTIONS, given, propose=all_linked),
+                    CandidateSet(Source.MENTIONS, given, propose=no_negatives),
                     CandidateSet(Source.ARGUMENTS, arguments),
                 ]
             trigger = words.extent(event.trigger)
@@ -195,6 +200,18 @@ class ArgLinker(EventHead):
 
     def loss(self, results: list[LinkScores], targets: list[GoldLinks]) -> torch.Tensor:
         return link_loss(results, targets)
+
+    @property
+    def input_keys(self) -> dict[str, str]:
+        return {**super().input_keys, "candidates": self.candidates_key}
+
+    def scoring_settings(self, gold: list[Doc], given: str) -> dict[str, Any]:
+        return {"link_all": given == "spans" and all_linked(gold)}
+
+    def fit_calibration(self, gold: list[Doc], predict: Predict) -> dict[str, Any]:
+        if get_network(self.model).empty is not None:  # the paper's softmax has no line to fit
+            return {}
+        return fit_sources(self.learnt, self._proposes(), gold, predict)
 
     def _proposes(self) -> bool:
         return bool(get_network(self.model).n_proposals)

@@ -12,10 +12,14 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ...annotations import Argument, Event
+from ...annotations.coverage import annotates
 from ...annotations.provenance import predicted_scores
 from ...annotations.storage import offsets
 from ...pipe.calibration_error import calibration_error
+from ...pipe.metrics import Counts
 from ...text.sentences import sentence_starts
+
+ARGUMENTS = "events.arguments"
 
 _LINK_KEYS: dict[str, Callable[[Event, Argument], Hashable]] = {
     "link_id": lambda event, arg: (offsets(event.trigger), offsets(arg.span)),
@@ -37,23 +41,25 @@ def score_links(
     tables: dict[str, defaultdict[Any, PRFScore]] = defaultdict(lambda: defaultdict(PRFScore))
     judged: defaultdict[str, list[tuple[float | None, bool]]] = defaultdict(list)
     for example in examples:
-        gold = example.reference._.events
-        if gold is None:
+        if not annotates(example.reference, ARGUMENTS):
             continue
+        gold = example.reference._.events
         prefix = "" if predicted_scores(example.predicted, triggers_key) is None else "e2e_"
         predicted = _judgeable(example)
         judged[f"{prefix}link_ece"] += _judge(predicted, gold)
         for name in _LINK_KEYS:
-            ours, theirs = _count(predicted, name), _count(gold, name)
+            found, wanted = _count(predicted, name), _count(gold, name)
             if name != "link":  # events that share a trigger repeat each other's links
-                ours, theirs = Counter(set(ours)), Counter(set(theirs))
+                found, wanted = Counter(set(found)), Counter(set(wanted))
             totals[prefix + name] += PRFScore(
-                tp=(ours & theirs).total(), fp=(ours - theirs).total(), fn=(theirs - ours).total()
+                tp=(found & wanted).total(),
+                fp=(found - wanted).total(),
+                fn=(wanted - found).total(),
             )
             if name == "link":
                 per_role = tables[f"{prefix}link_per_role"]
                 per_distance = tables[f"{prefix}link_per_distance"]
-                for role, distance, score in _each_link(ours, theirs, example.reference):
+                for role, distance, score in _each_link(found, wanted, example.reference):
                     per_role[role] += score
                     per_distance[distance] += score
     return {
@@ -63,9 +69,24 @@ def score_links(
     }
 
 
-def count_links(example: Example) -> tuple[Counter[Any], Counter[Any]]:
-    """The predicted links that the gold can judge, and the gold's."""
-    return _count(_judgeable(example), "link"), _count(example.reference._.events or (), "link")
+def score_link_file(examples: list[Example], notes: Counter[str]) -> dict[str, Any]:
+    for example in examples:
+        predicted = example.predicted._.events or ()
+        unjudged = _count(predicted, "link").total() - _count(_judgeable(example), "link").total()
+        notes["links not scored, as the partial gold does not mark their trigger"] += unjudged
+    return score_links(examples)
+
+
+def count_links(example: Example) -> Counts:
+    """Counts whose share of True is the F1 of `link`."""
+    if not annotates(example.reference, ARGUMENTS):
+        return Counter()
+    predicted, gold = (
+        _count(_judgeable(example), "link"),
+        _count(example.reference._.events, "link"),
+    )
+    right, both = (predicted & gold).total(), predicted.total() + gold.total()
+    return Counter({True: 2 * right, False: both - 2 * right})
 
 
 def judge_links(example: Example) -> list[tuple[float | None, bool]]:
@@ -96,15 +117,15 @@ def _judgeable(example: Example) -> list[Event]:
 
 
 def _each_link(
-    ours: Counter[Any], theirs: Counter[Any], gold: Doc
+    found: Counter[Any], wanted: Counter[Any], gold: Doc
 ) -> Iterator[tuple[str, int, PRFScore]]:
     """Each distinct link's role, its distance in sentences, and its counts."""
     starts = [gold[i].idx for i in sentence_starts(gold)]
-    for link in ours | theirs:
+    for link in found | wanted:
         (trigger, _), (argument, _), role = link
         distance = bisect_right(starts, argument) - bisect_right(starts, trigger)
-        right = min(ours[link], theirs[link])
-        yield role, distance, PRFScore(tp=right, fp=ours[link] - right, fn=theirs[link] - right)
+        right = min(found[link], wanted[link])
+        yield role, distance, PRFScore(tp=right, fp=found[link] - right, fn=wanted[link] - right)
 
 
 def _rows(table: Mapping[Any, PRFScore]) -> dict[str, dict[str, float]]:

@@ -17,15 +17,18 @@ from ...annotations.groups import read_group
 from ...annotations.senses import LEVELS, agreeing, best_sense, leaves
 from ...encoder.model import use_cache
 from ...errors import ArglinkError
+from ...pipe.calibration import Predict
 from ...pipe.head import CALIBRATION, Head, Scorer, references
 from ...pipe.pair_model import encodes_pairs
 from ...text.words import Words, describe
+from .calibration import fit_scales
 from .loss import RelationTarget, flat_loss, hierarchical_loss, sense_weight
 from .network import Pair, RelationScores
+from .task import TASK
 
 
 class DiscourseRel(Head):
-    factory = "discourse_rel"
+    task = TASK
 
     def __init__(
         self,
@@ -147,6 +150,13 @@ class DiscourseRel(Head):
         kinds = torch.stack([scores.kinds for scores in results])
         senses = torch.stack([scores.senses for scores in results])
         return (flat_loss if self.flat_senses else hierarchical_loss)(kinds, senses, targets)
+
+    @property
+    def input_keys(self) -> dict[str, str]:
+        return {"discourse_arg1": self.arg1_key, "discourse_arg2": self.arg2_key}
+
+    def fit_calibration(self, gold: list[Doc], predict: Predict) -> dict[str, Any]:
+        return fit_scales(predict(gold, {"triggers": {}})["triggers"])
 
     def _target(self, relations: list[DiscourseRelation], reference: Doc) -> RelationTarget:
         kinds = [relation.kind for relation in relations]

@@ -14,7 +14,8 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from ...annotations import Event
-from ...annotations.groups import UNTYPED_TRIGGERS, read_group
+from ...annotations.extensions import claim_extension
+from ...annotations.groups import UNTYPED_TRIGGERS, AlignedGroup, read_group
 from ...annotations.nesting import merged
 from ...annotations.provenance import predicted_scores, record_predicted
 from ...pipe.event_head import EventHead
@@ -24,6 +25,7 @@ from ...pipe.ontology import Multiplicities, Ontology, load_ontology
 from ...text.words import Extent, Words, describe
 from .network import Passage, TriggerNetwork, TriggerScores
 from .partial import UnmarkedWeights
+from .task import TASK
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def create_trigger_model(tok2vec: Model, width: int = 256, max_width: int = 3) -
 
 
 class EventTrigger(EventHead):
-    factory = "event_trigger"
+    task = TASK
 
     def __init__(
         self,
@@ -61,6 +63,7 @@ class EventTrigger(EventHead):
         self.triggers_key = triggers_key
         self.threshold = check_threshold(threshold, "threshold")
         self._unmarked = UnmarkedWeights()
+        claim_extension("triggers_partial", name)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -118,19 +121,20 @@ class EventTrigger(EventHead):
     def annotate(self, doc: Doc, prediction: Triggers) -> None:
         key, scored = self.triggers_key, prediction.scored
         attrs = doc.spans[key].attrs if key in doc.spans else {}
-        doc.spans[key] = [span for span, _ in scored]
-        doc.spans[key].attrs.update(attrs)
+        doc.spans[key] = AlignedGroup(doc, name=key, attrs=attrs, spans=[s for s, _ in scored])
         predicted = [(span, score) for span, score in scored if score is not None]
         record_predicted(doc, key, predicted if prediction.searched else None)
         if prediction.searched:  # the Doc may have been partial gold before
             doc._.triggers_partial = False
         doc._.events = [Event(trigger=span, type=span.label_, score=s) for span, s in scored]
 
+    def has_gold(self, reference: Doc) -> bool:
+        return super().has_gold(reference) or UNTYPED_TRIGGERS in reference.spans
+
     def prepare_gold(
         self, words: Words, offset: int, reference: Doc
     ) -> list[tuple[Passage, TriggerTarget]]:
-        events = reference._.events
-        if (events is None and UNTYPED_TRIGGERS not in reference.spans) or not len(words):
+        if not len(words):
             return []
         max_width = get_network(self.model).max_width
         marked, weights = torch.zeros(len(words), max_width), torch.ones(len(words), max_width)
@@ -139,7 +143,7 @@ class EventTrigger(EventHead):
         ontology, place = self.ontology, f"in the gold of {describe(reference)}"
         types = [
             (words.extent(event.trigger), ontology.type_id(event.type, place))
-            for event in merged(events or ())
+            for event in merged(reference._.events or ())
         ]
         untyped = [words.extent(span) for span in read_group(reference, UNTYPED_TRIGGERS)]
         for start, end in [*(extent for extent, _ in types), *untyped]:

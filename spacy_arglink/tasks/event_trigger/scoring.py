@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from statistics import fmean, harmonic_mean
 from typing import Any
@@ -13,6 +13,7 @@ from spacy.training import Example
 from ...annotations import Event
 from ...annotations.provenance import predicted_scores
 from ...annotations.storage import offsets
+from ...pipe.metrics import Counts
 
 TYPE_LEVELS = (1, 2, 3)
 
@@ -84,3 +85,14 @@ def score_found_triggers(examples: Iterable[Example]) -> dict[str, Any]:
 def create_trigger_scorer() -> Callable[..., dict[str, Any]]:
     """`spacy_arglink.trigger_scorer.v1`."""
     return score_triggers
+
+
+def count_found(example: Example) -> Counts:
+    """The gold triggers that were predicted, and those that were not."""
+    gold = {offsets(event.trigger) for event in example.reference._.events or ()}
+    predicted = {offsets(event.trigger) for event in example.predicted._.events or ()}
+    return Counter(trigger in predicted for trigger in gold)
+
+
+def count_types(example: Example) -> Counts:
+    return Counter(levels[-1] for levels in judge_types(example))

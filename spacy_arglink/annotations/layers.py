@@ -1,0 +1,55 @@
+"""The one description of each layer of results. A new field or layer goes after the others."""
+
+from __future__ import annotations
+
+from .fields import Field, Layer, ResultType, Value
+from .types import Argument, DiscourseRelation, Event
+
+ARGUMENT = ResultType(
+    "argument",
+    Argument,
+    [
+        Field("role", Value.LABEL, required=True),
+        Field("score", Value.SCORE),
+        Field("span", Value.SPAN, required=True, parts="parts", inline=True),
+        Field("event", Value.EVENT, json_null=False, in_tables=False),
+    ],
+)
+EVENT = ResultType(
+    "event",
+    Event,
+    [
+        Field("type", Value.LABEL, required=True),
+        Field("score", Value.SCORE),
+        Field("trigger", Value.SPAN, required=True),
+        Field("arguments", ARGUMENT, container=list),
+    ],
+)
+RELATION = ResultType(
+    "relation",
+    DiscourseRelation,
+    [
+        Field("kind", Value.LABEL, required=True),
+        Field("kind_score", Value.SCORE),
+        Field("sense", Value.LABEL),
+        Field("score", Value.SCORE),
+        Field("arg1", Value.SPAN, required=True, parts="arg1_parts", quoted=False),
+        Field("arg2", Value.SPAN, required=True, parts="arg2_parts", quoted=False),
+        Field("gold_senses", Value.LABEL, container=list, json_null=False, in_tables=False),
+        Field("connective", Value.TEXT, json_null=False, in_tables=False),
+        Field(
+            "sense_distribution",
+            Value.SCORE,
+            container=dict,
+            json_key="sense_scores",
+            json_null=False,
+            in_tables=False,
+        ),
+    ],
+)
+
+EVENTS = Layer("events", EVENT, "arglink_events")
+RELATIONS = Layer("discourse_relations", RELATION, "arglink_relations")
+
+#: Events come first, since other layers may refer to them.
+LAYERS = {layer.name: layer for layer in (EVENTS, RELATIONS)}
