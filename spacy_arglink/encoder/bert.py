@@ -42,14 +42,9 @@ class BertEncoder(Encoder):
 
     def frozen_states(self, windows: Sequence[Indices]) -> list[Tensor]:
         """The output of the frozen layers: (pieces, width) for each window."""
-        cached = [self.cache.get(ids) if self.cache else None for ids in windows]
-        missing = [ids for ids, states in zip(windows, cached, strict=True) if states is None]
-        computed = self.run_frozen(missing) if missing else []
-        if self.cache:
-            computed = [self.cache.put(*entry) for entry in zip(missing, computed, strict=True)]
-        fresh = iter(computed)
-        device = self.transformer.device
-        return [next(fresh) if states is None else states.to(device) for states in cached]
+        if self.cache is None:
+            return self.run_frozen(windows)
+        return self.cache.states(windows, self.run_frozen, self.transformer.device)
 
     def run(self, windows: Sequence[Indices]) -> Tensor:
         states = torch.cat(self.frozen_states(windows))

@@ -28,7 +28,7 @@ from .loading import (
     encoder_to_bytes,
     fetch_encoder,
 )
-from .network import Encoder
+from .network import Encoder, checksum
 from .windows import Window
 
 Embedder = Model[list[Doc], list[Floats2d]]
@@ -101,6 +101,14 @@ def use_cache(layer: Model, folder: str | None) -> None:
         )
         folder = None
     encoder.cache = FrozenCache(Path(folder), encoder.fingerprint()) if folder else None
+
+
+def cache_output(layer: Model, folder: Path) -> None:
+    """Keep the whole encoder's output in a folder. Its weights must not change from now on."""
+    encoder = get_encoder(layer)
+    encoder.cache = None
+    key = f"{encoder.fingerprint()}-{checksum(encoder.parameters())}-{precision_of(layer)}"
+    encoder.output_cache = FrozenCache(folder, key)
 
 
 def make_trainable(layer: Model) -> None:

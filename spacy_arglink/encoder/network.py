@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any, ClassVar, TypeVar
 
 import numpy
@@ -48,7 +50,10 @@ class Encoder(nn.Module):
         self.unfrozen = False
         #: Whether several heads hold this object, so that training must copy it first.
         self.shared = False
+        #: The output of the frozen layers.
         self.cache: FrozenCache | None = None
+        #: The output of the last layer, while no layer trains.
+        self.output_cache: FrozenCache | None = None
         #: Outputs by window, for a caller that runs the same text in several settings.
         self.memo: dict[bytes, Tensor] | None = None
 
@@ -113,6 +118,8 @@ class Encoder(nn.Module):
         """The mean of each token's wordpieces, (n_tokens, width). Whitespace has none."""
         device = self.transformer.device
         run = self.in_int8() if precision == "int8" else self.run
+        if self.output_cache is not None:
+            run = partial(_run_cached, self.output_cache, run, device)
         # The extra last row collects the special tokens.
         totals = torch.zeros(n_tokens + 1, self.width, device=device)
         counts = torch.zeros(n_tokens + 1, device=device)
@@ -137,6 +144,23 @@ class Encoder(nn.Module):
             outputs = run(missing).split([len(ids) for ids in missing])
             self.memo.update(zip((ids.tobytes() for ids in missing), outputs, strict=True))
         return torch.cat([self.memo[ids.tobytes()] for ids in windows])
+
+
+def _run_cached(
+    cache: FrozenCache, run: Run, device: torch.device, windows: Sequence[Indices]
+) -> Tensor:
+    def compute(missing: Sequence[Indices]) -> Sequence[Tensor]:
+        return run(missing).split([len(ids) for ids in missing])
+
+    return torch.cat(cache.states(windows, compute, device))
+
+
+def checksum(tensors: Iterable[Tensor]) -> str:
+    """Covers every value. CRC-32 is several times as fast as a cryptographic hash."""
+    value = 0
+    for tensor in tensors:
+        value = zlib.crc32(tensor.detach().cpu().contiguous().numpy().data, value)
+    return f"{value:08x}"
 
 
 def in_groups(

@@ -1,4 +1,4 @@
-"""The base of the three components: prepare items, run the network, then score or decode."""
+"""The base of every head: prepare items, run the network, then score or decode."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ from ..text.words import Words, describe
 from .calibration import Predict
 from .model import HeadInput, build_network, get_network, input_width
 from .task import Task
-from .weights import shipped_weights
+from .weights import StartingPoint, find_start, find_weights
 
 Scorer = Callable[..., dict[str, Any]]
 
@@ -36,6 +36,8 @@ class Head(TrainablePipe):
     """`cfg` holds only what was learnt, since loading overwrites it. Settings are attributes."""
 
     task: ClassVar[Task]
+    #: Multiplies the loss, and so this head's pull on a shared encoder.
+    loss_weight = 1.0
 
     def __init__(self, vocab: Vocab, model: Model, name: str, *, scorer: Scorer | None) -> None:
         claim_extension(self.task.layer, name)
@@ -92,7 +94,7 @@ class Head(TrainablePipe):
         """The labels and tables that belong to the weights; empty if there are none yet."""
         with LOADING:
             if get_network(self.model) is None and is_private(self.model.get_ref("tok2vec")):
-                shipped_weights().load_head(self, self.task.name)
+                find_weights().load_head(self, self.task.name)
         return self.cfg
 
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
@@ -140,14 +142,14 @@ class Head(TrainablePipe):
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
         if is_private(tok2vec := self.model.get_ref("tok2vec")):
-            if not items:  # nobody waits for this encoder's gradient
+            if not items:  # unlike a shared encoder, a private one needs no empty gradient
                 return losses
             make_trainable(tok2vec)
         set_dropout(self.model, drop)
-        if items:  # it was fitted to the weights as they were
+        if items:  # the calibration was fitted to the old weights
             self.cfg.pop(CALIBRATION, None)
         results, backprop = self.model.begin_update(_head_input(words, prepared, items))
-        loss = self.loss(results, targets) if items else None
+        loss = self.loss_weight * self.loss(results, targets) if items else None
         backprop(loss)
         if sgd:
             self.finish_update(sgd)
@@ -165,16 +167,19 @@ class Head(TrainablePipe):
         self._complete()
         super().to_disk(path, exclude=exclude)
 
-    def build(self, learnt: dict[str, Any], from_shipped: bool, **spec: Any) -> None:
-        """Start from random or from the shipped weights, at the width of the embedding layer."""
+    def starting_point(
+        self, init_from: str | None, from_shipped: bool = False
+    ) -> StartingPoint | None:
+        """`init_from` names weights or an export's folder. `from_shipped` stands for "base"."""
+        return find_start(init_from, from_shipped, self.name, self.task.name)
+
+    def build(self, learnt: dict[str, Any], start: StartingPoint | None, **spec: Any) -> None:
+        """Make the network, with random weights or those of `start`. `spec` gets `n_in` added."""
         width = input_width(self.model, [Doc(self.vocab, words=["A", "sample"])])
         build_network(self.model, n_in=width, **spec)
         self.cfg = learnt
-        if from_shipped:
-            shipped_weights().start_head(self, self.task.name)
-
-    def shipped_labels(self) -> dict[str, Any]:
-        return shipped_weights().components[self.task.name]["learnt"]
+        if start:
+            start.weights.start_head(self, start.name)
 
     def _complete(self) -> None:
         """Load what is still lazy, so that a saved pipeline needs nothing else."""

@@ -16,7 +16,7 @@ from ..encoder.listener import Listener, SharedStep
 from ..encoder.model import get_encoder, make_trainable, precision_of, use_cache
 from ..errors import ArglinkError
 from ..text.sentences import ensure_sentences
-from .weights import shipped_weights
+from .weights import find_start
 
 
 class ArglinkTransformer(Transformer):
@@ -54,12 +54,13 @@ class ArglinkTransformer(Transformer):
         *,
         nlp: Language | None = None,
         cache: str | None = None,
+        init_from: str | None = None,
         from_shipped: bool = False,
     ) -> None:
         """Fetch the encoder. `cache` is a folder for the output of its frozen layers."""
         super().initialize(get_examples, nlp=nlp)
-        if from_shipped:
-            shipped_weights().load_adapters(get_encoder(self.model), "arglink_transformer")
+        if start := find_start(init_from, from_shipped, self.name, "arglink_transformer"):
+            start.weights.load_adapters(get_encoder(self.model), start.name)
         use_cache(self.model, cache)
 
     def update(

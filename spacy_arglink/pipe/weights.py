@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import json
+from dataclasses import dataclass
+from functools import cache
+from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any, cast
 
@@ -18,7 +21,8 @@ from ..io.files import replacing
 from ..io.versions import EXPORTED_WEIGHTS
 from .model import build_network, get_network
 
-SHIPPED = Path(__file__).parent.parent / "pretrained"
+#: The weights of a bare `add_pipe` and of `from_shipped`.
+DEFAULT_WEIGHTS = "base"
 WEIGHTS_FILE = "weights.safetensors"
 
 
@@ -136,5 +140,48 @@ class Weights:
             parameter.copy_(stored[key])
 
 
-def shipped_weights() -> Weights:
-    return Weights(SHIPPED / WEIGHTS_FILE)
+@cache
+def named_weights() -> dict[str, Path]:
+    """The folder of each export that an installed package registers under a name."""
+    return {entry.name: entry.load()() for entry in entry_points(group="spacy_arglink_weights")}
+
+
+def find_weights(source: str = DEFAULT_WEIGHTS) -> Weights:
+    """The weights with this name, or else those of the export in this folder."""
+    path = named_weights().get(source, Path(source)) / WEIGHTS_FILE
+    if not path.is_file():
+        raise ArglinkError(
+            f"{source!r} is neither the name of a set of weights ({', '.join(named_weights())}) "
+            f"nor an export's folder: {path} does not exist."
+        )
+    return Weights(path)
+
+
+@dataclass(frozen=True)
+class StartingPoint:
+    """The stored component that a new one is initialized from."""
+
+    weights: Weights
+    name: str
+
+    @property
+    def learnt(self) -> dict[str, Any]:
+        return self.weights.components[self.name]["learnt"]
+
+
+def find_start(
+    init_from: str | None, from_shipped: bool, name: str, factory: str
+) -> StartingPoint | None:
+    """Resolve a component's settings. The weights may have it under its name or its factory's."""
+    if from_shipped and init_from not in (None, DEFAULT_WEIGHTS):
+        raise ArglinkError(f"{name!r} has both `from_shipped` and `init_from`. Keep one.")
+    if not (source := DEFAULT_WEIGHTS if from_shipped else init_from):
+        return None
+    weights = find_weights(source)
+    for stored in (name, factory):
+        if stored in weights.components:
+            return StartingPoint(weights, stored)
+    raise ArglinkError(
+        f"{weights.path} has weights for {', '.join(weights.components)}, but not for {name!r}. "
+        "Without `init_from`, it starts from random weights."
+    )

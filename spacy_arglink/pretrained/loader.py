@@ -19,8 +19,10 @@ from ..encoder.network import Encoder
 from ..errors import ArglinkError
 from ..pipe.head import Head
 from ..pipe.transformer import ArglinkTransformer
-from ..pipe.weights import SHIPPED, WEIGHTS_FILE, Weights, shipped_weights
+from ..pipe.weights import WEIGHTS_FILE, Weights, find_weights
+from . import base_folder
 
+SHIPPED = base_folder()
 CONFIG_FILE = "config.cfg"
 TRANSFORMER, CLEANER = "arglink_transformer", "arglink_cleaner"
 
@@ -57,9 +59,7 @@ def load_model(model: str | Path | None) -> Language:
 def learnt_labels(model: str | None) -> dict[str, dict[str, Any]]:
     """The label tables of a pipeline's heads, by task. The shipped ones need no encoder."""
     if model is None or model == "spacy_arglink":
-        return {
-            name: about.get("learnt", {}) for name, about in shipped_weights().components.items()
-        }
+        return {name: about.get("learnt", {}) for name, about in find_weights().components.items()}
     return {h.task.name: h.learnt for _, h in load_model(model).pipeline if isinstance(h, Head)}
 
 
@@ -112,7 +112,7 @@ def _shipped_encoder() -> Encoder:
     source = locate(settings["name"]), str(get_torch_default_device())
     if (encoder := _shipped_encoders.get(source)) is None:
         encoder = get_encoder(create_encoder(**settings))
-        shipped_weights().load_encoder(encoder, TRANSFORMER)
+        find_weights().load_encoder(encoder, TRANSFORMER)
         encoder.shared = True
         _shipped_encoders[source] = encoder
     return encoder

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from functools import partial
 
 from spacy.language import Language
@@ -12,9 +13,11 @@ from ..evaluation.predictions import components, predict_with
 from ..pipe.head import CALIBRATION, Head
 
 
-def calibrate(nlp: Language, gold: list[Doc]) -> None:
+def calibrate(nlp: Language, gold: list[Doc], exclude: Collection[str] = ()) -> None:
     """`gold` must be documents that the pipeline never trained on."""
     for head in components(nlp, Head):
+        if head.name in exclude:
+            continue
         head.learnt.pop(CALIBRATION, None)
         fits = head.fit_calibration(
             list(filter(head.has_gold, gold)), partial(predict_with, nlp, head)

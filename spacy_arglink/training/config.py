@@ -15,8 +15,7 @@ from thinc.api import Config
 
 from ..evaluation.gold import GIVEN
 from ..pipe.task import Section, Setup
-from ..pipe.weights import SHIPPED
-from ..pretrained.loader import CLEANER, CONFIG_FILE, TRANSFORMER
+from ..pretrained.loader import CLEANER, CONFIG_FILE, SHIPPED, TRANSFORMER
 
 CNN = "cnn"
 EVALUATIONS = 4

@@ -1,5 +1,6 @@
 """Corpus readers. `spacy.Corpus` would lose the sentences and the given spans."""
 
+import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,9 @@ from . import passages
 
 Reader = Callable[[Language], Iterable[Example]]
 
+#: Every repeat of a corpus is held in memory.
+MAX_WEIGHT = 100
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -26,6 +30,7 @@ class Corpus:
     join: int
     optional: bool
     triggers_partial: bool
+    weight: float = 1.0
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if self.path is None:
@@ -46,7 +51,8 @@ class Corpus:
         if self.join > 1:
             rng.shuffle(docs)
             docs = list(passages.join(docs, lambda: rng.randint(1, self.join)))
-        for doc in docs:
+        repeats, share = divmod(self.weight, 1)
+        for doc in docs * int(repeats) + rng.sample(docs, math.ceil(share * len(docs))):
             yield make_example(doc, self.given)
 
 
@@ -68,10 +74,13 @@ def create_corpus(
     join: int = 1,
     optional: bool = False,
     triggers_partial: bool = False,
+    weight: float = 1.0,
 ) -> Reader:
     """`spacy_arglink.Corpus.v1`; docs/training.md describes the settings."""
+    if not 0 <= weight <= MAX_WEIGHT:
+        raise ArglinkError(f"The `weight` of {path} must be from 0 to {MAX_WEIGHT}, not {weight}.")
     source = None if path is None else Path(path)
-    return Corpus(source, given, limit, crop, max_words, join, optional, triggers_partial)
+    return Corpus(source, given, limit, crop, max_words, join, optional, triggers_partial, weight)
 
 
 def create_mix(*corpora: Reader) -> Reader:

@@ -13,7 +13,7 @@ from ..backend.environment import ENCODER_VARIABLE
 from ..errors import ArglinkError
 from ..evaluation.gold import read_gold
 from ..io.files import replacing
-from ..pipe.weights import SHIPPED, WEIGHTS_FILE, Weights
+from ..pipe.weights import WEIGHTS_FILE, Weights, named_weights
 from ..pretrained.loader import CONFIG_FILE, load_export
 from .calibration import calibrate
 
@@ -23,23 +23,25 @@ def export(
 ) -> None:
     """The components' settings come from `config`, so thresholds can change after training.
 
-    The scores are calibrated on the gold in `dev`.
+    The scores of the heads that were not frozen are calibrated on the gold in `dev`.
     """
     if not (run / WEIGHTS_FILE).is_file():
         raise ArglinkError(f"{run / WEIGHTS_FILE} does not exist. Train first.")
     filled = util.load_model_from_config(config, auto_fill=True).config.interpolate()
     # Without the sections on training, which hold local paths.
     public = Config({section: filled[section] for section in ("nlp", "components")})
+    packaged = [folder.resolve() for folder in named_weights().values()]
     for section in public["components"].values():
         name = section.get("model", {}).get("name")
-        if name and output.resolve() == SHIPPED.resolve() and Path(name).is_dir():
+        if name and output.resolve() in packaged and Path(name).is_dir():
             raise ArglinkError(
                 f"The package cannot ship a config that names the local folder {name}. Export "
                 f"elsewhere, or give the public name and set {ENCODER_VARIABLE} to the folder."
             )
     nlp = load_export(run, public)  # before anything is overwritten, this proves that it loads
     if dev:
-        calibrate(nlp, [doc for path in dev for doc in read_gold(path, nlp)])
+        gold = [doc for path in dev for doc in read_gold(path, nlp)]
+        calibrate(nlp, gold, exclude=filled["training"]["frozen_components"])
     with replacing(output / CONFIG_FILE) as settings:
         Weights(run / WEIGHTS_FILE).copy_to(output / WEIGHTS_FILE, nlp)
         public.to_disk(settings)

@@ -19,7 +19,7 @@ from ..evaluation.gold import read_gold
 from ..io.files import replacing
 from ..pipe.ontology import Ontology, load_ontology
 from ..pipe.task import InitRequest, Setup, all_tasks
-from ..pipe.weights import shipped_weights
+from ..pipe.weights import find_weights
 from .config import CNN, DEV_WORDS, Recipe
 
 MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
@@ -115,7 +115,7 @@ def _sample_size(docs: Sequence[Doc]) -> int:
 
 def _ontology(train: Sequence[Doc], dev: Sequence[Doc], from_shipped: bool) -> Ontology:
     """Dev's labels are in it too: a trigger can only be given with a known type."""
-    base = shipped_weights().components["arg_linker"]["learnt"]["ontology"] if from_shipped else {}
+    base = find_weights().components["arg_linker"]["learnt"]["ontology"] if from_shipped else {}
     trained = load_ontology(None, train, base)
     spellings = {label.casefold(): label for label in (*trained, *trained.roles)}
     everything = load_ontology(None, dev, trained.multiplicities)

@@ -20,7 +20,6 @@ from spacy import util
 from spacy.language import Language
 from spacy.schemas import ConfigSchemaTraining
 from spacy.training import Example
-from spacy.training.initialize import init_nlp
 from spacy.training.loop import (
     create_evaluation_callback,
     create_train_batches,
@@ -32,13 +31,11 @@ from wasabi import msg
 
 from ..annotations.groups import read_group
 from ..backend.precision import use_bf16
-from ..encoder.listener import Listener
 from ..errors import ArglinkError
 from ..pipe.head import Head
-from ..pipe.pair_model import encodes_pairs
-from ..pipe.transformer import ArglinkTransformer
-from ..pipe.weights import WEIGHTS_FILE, save_weights
+from ..pipe.weights import WEIGHTS_FILE, find_weights, save_weights
 from .checkpoint import TrainingState, load_checkpoint, save_checkpoint
+from .stage import init_stage
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 CHECKPOINT_SECONDS = 60
@@ -49,8 +46,7 @@ EpochBatch = tuple[int, list[Example]]  # with its epoch
 
 def train(config: Config, output: Path) -> None:
     """Train, or go on training, and keep the weights that score best on dev in `output`."""
-    nlp = init_nlp(config)
-    _check_pipeline(nlp, config)
+    nlp = init_stage(config, output / "cache")
     config = nlp.config.interpolate()
     settings = util.registry.resolve(config["training"], schema=ConfigSchemaTraining)
     train_corpus, dev_corpus = util.resolve_dot_names(
@@ -69,7 +65,7 @@ def train(config: Config, output: Path) -> None:
         nlp,
         optimizer,
         _remaining(batches, progress, settings),
-        _no_evaluation,  # it would count from the restart, so evaluations are made below
+        _no_evaluation,  # spaCy would count steps from the restart, so we evaluate below
         dropout=settings["dropout"],
         accumulate_gradient=settings["accumulate_gradient"],
         eval_frequency=1,
@@ -106,20 +102,6 @@ def train(config: Config, output: Path) -> None:
     msg.good(f"Best on dev: {progress.best_score:.3f} after step {progress.best_step}")
 
 
-def _check_pipeline(nlp: Language, config: Config) -> None:
-    """Checkpoints hold only our own modules' changes to a public encoder."""
-    for name, component in nlp.pipeline:
-        ours = isinstance(component, ArglinkTransformer)
-        if isinstance(component, Head):
-            model = component.model
-            ours = isinstance(model.get_ref("tok2vec"), Listener) or encodes_pairs(model)
-        if "source" in config["components"][name] or (hasattr(component, "model") and not ours):
-            raise ArglinkError(
-                f"{name!r} is neither a new arglink_transformer nor a new head that listens to "
-                "one or encodes pairs. Train this config with `spacy train`."
-            )
-
-
 def _all_batches(nlp: Language, corpus: Any, settings: dict[str, Any]) -> list[EpochBatch]:
     """The whole run's batches, which are the same after a restart."""
     if settings["max_steps"] <= 0 and settings["max_epochs"] <= 0:
@@ -151,6 +133,9 @@ def _recipe(nlp: Language, config: Config, batches: list[EpochBatch]) -> str:
     digest = hashlib.sha256(json.dumps([components, config["training"]], sort_keys=True).encode())
     labels = [head.learnt for _, head in nlp.pipeline if isinstance(head, Head)]
     digest.update(json.dumps(labels).encode())
+    for section in config["initialize"]["components"].values():
+        if section.get("init_from"):
+            digest.update(find_weights(section["init_from"]).path.read_bytes())
     for gold in {id(eg): eg.reference for _, batch in batches for eg in batch}.values():
         groups = {key: [(s.start, s.end) for s in read_group(gold, key)] for key in gold.spans}
         digest.update(ascii((gold.text, gold.user_data, groups)).encode())

@@ -78,7 +78,7 @@ def test_a_bare_head_loads_once_and_is_not_used_before(trained, tmp_path, monkey
         return copy.deepcopy(get_encoder(trained.get_pipe("arglink_transformer").model))
 
     monkeypatch.setattr(weights, "_fill", fill)
-    monkeypatch.setattr(pipe, "shipped_weights", lambda: weights)
+    monkeypatch.setattr(pipe, "find_weights", lambda: weights)
     monkeypatch.setattr(loader, "_shipped_encoder", encoder)
     nlp = spacy.blank("en")
     nlp.add_pipe("event_trigger")

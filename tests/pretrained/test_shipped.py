@@ -15,7 +15,6 @@ import spacy_arglink
 from spacy_arglink import ArglinkError, add_pipes
 from spacy_arglink.encoder import loading
 from spacy_arglink.encoder.model import get_encoder
-from spacy_arglink.pipe.weights import SHIPPED
 from spacy_arglink.pretrained import loader
 
 from ..support import HEADS, ROOT, assert_same, discourse_gold, examples
@@ -144,7 +143,7 @@ def test_another_encoder_of_the_same_shape_is_refused():
     with torch.no_grad():
         encoder.transformer.embeddings.LayerNorm.bias += 0.01
     with pytest.raises(ArglinkError, match="is not the one"):
-        loader.shipped_weights().load_encoder(encoder, "arglink_transformer")
+        loader.find_weights().load_encoder(encoder, "arglink_transformer")
 
 
 def test_plain_tokens_give_the_results_of_raw_text(shipped):
@@ -173,7 +172,7 @@ def test_the_ontology_and_the_size(shipped):
     ontology = shipped.get_pipe("arg_linker").ontology
     assert len(ontology) == 139
     assert ontology["conflict.attack.n/a"] == ("attacker", "target", "instrument", "place")
-    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 30e6
+    assert sum(path.stat().st_size for path in loader.SHIPPED.iterdir()) < 30e6
 
 
 def test_forked_processes_do_not_hang_and_agree_with_their_parent(monkeypatch):

@@ -1,54 +1,42 @@
-import shlex
+import runpy
 import shutil
-import subprocess
 import sys
 
 import pytest
 import spacy
-import srsly
 from safetensors.torch import load_file
-from spacy.cli._util import parse_config_overrides
 from spacy.cli.train import train as spacy_train
+from weasel.cli.run import project_run
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.pretrained.loader import load_model
-from spacy_arglink.recipes.prepare import convert
 from spacy_arglink.training import export, run
 
-from ..support import CORPORA, ROOT, TEXT, assert_same
+from ..support import ROOT, TEXT, assert_same
 
 CONFIG = ROOT / "configs/default.cfg"
 
 
-@pytest.fixture(scope="module")
-def overrides(encoder, tmp_path_factory):
-    corpus = tmp_path_factory.mktemp("corpus")
-    convert(CORPORA, corpus)
-    small = shlex.split(srsly.read_yaml(ROOT / "project.yml")["vars"]["smoke_overrides"])
-    return {
-        **parse_config_overrides(small),
-        **{f"paths.events_{s}": str(corpus / f"rams-{s}.spacy") for s in ("train", "dev")},
-        **{f"paths.discourse_{s}": str(corpus / f"gum-{s}.spacy") for s in ("train", "dev")},
-        "paths.encoder": str(encoder),
-        "paths.cache": str(corpus / "cache"),
-        "training.batcher.size": 40,
-        "training.max_steps": 12,
-        "training.eval_frequency": 4,
-    }
+def run_in_process(command, **_):
+    """Saves each step of a workflow the seconds that importing torch takes."""
+    assert command[:2] == [sys.executable, "-m"]
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(SystemExit) as stop:
+        patch.setattr(sys, "argv", command[2:])
+        runpy.run_module(command[2], run_name="__main__")
+    assert not stop.value.code, command
 
 
-def test_the_smoke_workflow(tmp_path):
+def test_the_smoke_workflow(tmp_path, monkeypatch, capsys):
     for part in ("configs", "tests/fixtures"):
         shutil.copytree(ROOT / part, tmp_path / part)
     shutil.copy(ROOT / "project.yml", tmp_path)
-    command = [sys.executable, "-m", "spacy", "project", "run", "smoke"]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert result.returncode == 0, result.stdout + result.stderr
-    assert "step 30/30" in result.stdout
-    assert "Links: span and role" in result.stdout
-    with pytest.MonkeyPatch.context() as patch:
-        patch.chdir(tmp_path)
-        exported = load_model("work/smoke/export")(TEXT)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("weasel.cli.run.run_command", run_in_process)
+    project_run(tmp_path, "smoke")
+    output = capsys.readouterr().out
+    assert "step 30/30" in output
+    assert "Links: span and role" in output
+    exported = load_model("work/smoke/export")(TEXT)
     shutil.rmtree(tmp_path / "work/smoke/encoder")
     assert_same(spacy.load(tmp_path / "work/smoke/pipeline")(TEXT), exported)
 
@@ -87,9 +75,10 @@ def test_plain_spacy_train_takes_the_config_too(overrides, tmp_path):
 
 def test_the_package_never_gets_a_local_encoder_path(overrides, tmp_path, monkeypatch):
     (tmp_path / "weights.safetensors").touch()
-    monkeypatch.setattr(export, "SHIPPED", tmp_path / "package")
+    package = tmp_path / "package"
+    monkeypatch.setattr(export, "named_weights", lambda: {"base": package})
     with pytest.raises(ArglinkError, match="names the local folder"):
-        export.export(spacy.util.load_config(CONFIG, overrides), tmp_path, export.SHIPPED, None)
+        export.export(spacy.util.load_config(CONFIG, overrides), tmp_path, package, None)
 
 
 def test_the_kept_weights_are_the_averages(overrides, tmp_path):

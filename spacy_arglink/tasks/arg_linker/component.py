@@ -79,16 +79,18 @@ class ArgLinker(EventHead):
         *,
         nlp: Language | None = None,
         ontology: str | Multiplicities | None = None,
+        init_from: str | None = None,
         from_shipped: bool = False,
     ) -> None:
         """`ontology` is a file or a mapping; by default it comes from the data."""
         docs = list(references(get_examples))
-        base = self.shipped_labels()["ontology"] if from_shipped else None
+        start = self.starting_point(init_from, from_shipped)
+        base = start.learnt["ontology"] if start else None
         types = load_ontology(ontology, docs, base)
         learnt: dict[str, Any] = {"ontology": types.multiplicities}
         if nested := event_roles(event for doc in docs for event in doc._.events or ()):
             learnt["event_roles"] = nested
-        self.build(learnt, from_shipped, ancestry=types.ancestry(), role_ids=types.role_ids())
+        self.build(learnt, start, ancestry=types.ancestry(), role_ids=types.role_ids())
 
     @staticmethod
     def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:

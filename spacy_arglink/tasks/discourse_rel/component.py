@@ -62,6 +62,7 @@ class DiscourseRel(Head):
         nlp: Language | None = None,
         senses: list[str] | None = None,
         cache: str | None = None,
+        init_from: str | None = None,
         from_shipped: bool = False,
     ) -> None:
         """The labels come from the data. Giving `senses` also turns on every kind.
@@ -72,14 +73,14 @@ class DiscourseRel(Head):
             use_cache(self.model.get_ref("tok2vec"), cache)
         elif cache:
             raise ArglinkError(f"{self.name!r} has no pair encoder: give the transformer `cache`.")
-        kinds = list(KINDS)
+        kinds, start = list(KINDS), self.starting_point(init_from, from_shipped)
         if not senses:
             gold = [r for doc in references(get_examples) for r in doc._.discourse_relations or ()]
             senses = [sense for relation in gold for sense in relation.accepted_senses]
             seen = {relation.kind for relation in gold}
-            if from_shipped:
-                senses += self.shipped_labels()["senses"]
-                seen.update(self.shipped_labels()["kinds"])
+            if start:
+                senses += start.learnt["senses"]
+                seen.update(start.learnt["kinds"])
             kinds = [kind for kind in KINDS if kind in seen]
         if not senses:
             raise ArglinkError(
@@ -89,7 +90,7 @@ class DiscourseRel(Head):
             )
         labels = sorted(set(senses)) if self.flat_senses else leaves(senses)
         learnt = {"kinds": kinds, "senses": labels}
-        self.build(learnt, from_shipped, n_kinds=len(kinds), n_senses=len(labels))
+        self.build(learnt, start, n_kinds=len(kinds), n_senses=len(labels))
 
     @staticmethod
     def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:

@@ -75,13 +75,15 @@ class EventTrigger(EventHead):
         *,
         nlp: Language | None = None,
         ontology: str | Multiplicities | None = None,
+        init_from: str | None = None,
         from_shipped: bool = False,
     ) -> None:
         """`ontology` is a file or a mapping; by default it comes from the data."""
         docs = list(references(get_examples))
-        base = self.shipped_labels()["ontology"] if from_shipped else None
+        start = self.starting_point(init_from, from_shipped)
+        base = start.learnt["ontology"] if start else None
         types = load_ontology(ontology, docs, base)
-        self.build({"ontology": types.multiplicities}, from_shipped, ancestry=types.ancestry())
+        self.build({"ontology": types.multiplicities}, start, ancestry=types.ancestry())
         self._unmarked = UnmarkedWeights.of_corpus(docs, get_network(self.model).max_width)
 
     @staticmethod
