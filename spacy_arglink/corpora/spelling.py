@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from spacy.tokens import Doc
 
-from ..annotations import Event
+from ..annotations import Event, update_events
 
 Speller = Callable[[str], str]
 
@@ -23,10 +23,13 @@ def unify_labels(docs: Sequence[Doc], notes: Counter[str]) -> None:
     senses = _speller((s for group in relations for r in group for s in r.accepted_senses), notes)
     if notes.total() == before:
         return
-    for doc, its_events, its_relations in zip(docs, events, relations, strict=True):
-        if its_events:
-            done: dict[int, Event] = {}
-            doc._.events = [_respelt(event, types, roles, done) for event in its_events]
+
+    def respelt(_: int, event: Event) -> Event:
+        arguments = [replace(argument, role=roles(argument.role)) for argument in event.arguments]
+        return replace(event, type=types(event.type), arguments=arguments)
+
+    for doc, its_relations in zip(docs, relations, strict=True):
+        update_events(doc, respelt)
         if its_relations:
             doc._.discourse_relations = [
                 replace(
@@ -44,13 +47,3 @@ def _speller(labels: Iterable[str], notes: Counter[str]) -> Speller:
         if (chosen := usual.setdefault(label.casefold(), label)) != label:
             notes[f"labels {label!r} read as {chosen!r}"] += count
     return lambda label: usual.get(label.casefold(), label)
-
-
-def _respelt(event: Event, types: Speller, roles: Speller, done: dict[int, Event]) -> Event:
-    if id(event) not in done:
-        arguments = [
-            replace(a, role=roles(a.role), event=a.event and _respelt(a.event, types, roles, done))
-            for a in event.arguments
-        ]
-        done[id(event)] = replace(event, type=types(event.type), arguments=arguments)
-    return done[id(event)]

@@ -10,6 +10,8 @@ from spacy.language import BaseDefaults
 from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab, create_vocab
 
+from ..annotations.groups import align_groups
+from ..annotations.results import annotated_layers
 from ..errors import ArglinkError
 from .files import MAX_FILE_BYTES, read_bytes, replacing
 from .jsonl import source_of
@@ -18,7 +20,11 @@ MAX_UNPACKED_BYTES = 4 * MAX_FILE_BYTES
 
 
 def docs_to_bytes(docs: Iterable[Doc]) -> bytes:
-    return DocBin(docs=docs, store_user_data=True).to_bytes()
+    packed = DocBin(store_user_data=True)
+    for doc in docs:
+        align_groups(doc)  # a group that predates a merge of tokens would make DocBin fail
+        packed.add(doc)
+    return packed.to_bytes()
 
 
 def unpack(data: bytes, vocab: Vocab) -> Doc:
@@ -47,7 +53,7 @@ def docs_from_bytes(data: bytes, source: str, vocab: Vocab) -> list[Doc]:
         raise ArglinkError(f"{source}: this is not a DocBin, or it is damaged.") from None
     for number, doc in enumerate(docs, 1):
         try:
-            _ = doc._.events, doc._.discourse_relations, source_of(doc).get("id")
+            _ = annotated_layers(doc), source_of(doc).get("id")
         except (ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
             raise ArglinkError(
                 f"{source}, document {number}: its annotations cannot be read. {error}"

@@ -19,8 +19,14 @@ class OutputFormat:
     """A file is the header and then each document's piece, unless it takes a `join` of them all."""
 
     piece: Callable[[Doc], bytes]
-    header: bytes = b""
+    #: Makes a table of it.
+    separator: str | None = None
     join: Callable[[Iterable[bytes]], bytes] | None = None
+
+    @property
+    def header(self) -> bytes:
+        # Excel takes UTF-8 only after a byte order mark.
+        return table_header(self.separator).encode("utf-8-sig") if self.separator else b""
 
 
 def _line(doc: Doc) -> bytes:
@@ -32,8 +38,7 @@ def _rows(separator: str, doc: Doc) -> bytes:
 
 
 def _table(separator: str) -> OutputFormat:
-    # Excel takes UTF-8 only after a mark.
-    return OutputFormat(partial(_rows, separator), table_header(separator).encode("utf-8-sig"))
+    return OutputFormat(partial(_rows, separator), separator)
 
 
 def _packed(doc: Doc) -> bytes:

@@ -62,11 +62,13 @@ def _load_frozen(head: Head, settings: dict[str, Any]) -> None:
 def _check_pipeline(nlp: Language, config: Config) -> None:
     """Checkpoints hold only our own modules' changes to a public encoder."""
     for name, component in nlp.pipeline:
-        ours = isinstance(component, ArglinkTransformer)
+        resumable = isinstance(component, ArglinkTransformer)
         if isinstance(component, Head):
             model = component.model
-            ours = isinstance(model.get_ref("tok2vec"), Listener) or encodes_pairs(model)
-        if "source" in config["components"][name] or (hasattr(component, "model") and not ours):
+            resumable = isinstance(model.get_ref("tok2vec"), Listener) or encodes_pairs(model)
+        if "source" in config["components"][name] or (
+            hasattr(component, "model") and not resumable
+        ):
             raise ArglinkError(
                 f"{name!r} is neither a new arglink_transformer nor a new head that listens to "
                 "one or encodes pairs. Train this config with `spacy train`."
