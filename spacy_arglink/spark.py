@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from spacy.language import Language
-from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from .errors import ArglinkError
 from .io.jsonl import Json, to_dict
-from .io.jsonl_reader import make_doc
+from .runner.extractor import Extractor, Outcome
+from .runner.inputs import InputItem, InputRecord
 
 try:
     import pyarrow as pa
@@ -68,11 +67,12 @@ def extract(
 
     def run(chunks: Iterator[pa.Array]) -> Iterator[pa.Array]:
         for chunk in chunks:
-            nlp = _load(source)
+            extractor = _load(source)
+            extractor.nlp.batch_size = batch_size
             _limit_threads()
             for batch in minibatch(chunk, batch_size):
-                rows = _process(nlp, [value.as_py() for value in batch], column)
-                yield pa.array(rows, arrow_type)
+                outcomes = extractor([_item(value.as_py(), column) for value in batch])
+                yield pa.array([_row(outcome) for outcome in outcomes], arrow_type)
 
     # Only the text leaves the JVM, so the other columns need no Python type. It goes as bytes,
     # since Spark's strings may hold invalid UTF-8.
@@ -105,12 +105,12 @@ def _check_columns(frame: DataFrame, column: str, outputs: list[str]) -> None:
 
 
 @cache
-def _load(model: str | None) -> Language:
+def _load(model: str | None) -> Extractor:
     """Spark reuses a Python worker for later tasks, and with it this cache."""
     from .pretrained.loader import load_model
 
     try:
-        return load_model(model)
+        return Extractor(partial(load_model, model), to_dict, survive=Exception)
     except Exception as error:
         name = model or "spacy_arglink"
         raise ArglinkError(f"An executor cannot load the pipeline {name!r}: {error}") from error
@@ -123,38 +123,16 @@ def _limit_threads() -> None:
         torch.set_num_threads(context.cpus())
 
 
-def _process(nlp: Language, texts: list[bytes | None], column: str) -> list[Json]:
-    rows: dict[int, Json] = {}
-    docs: dict[int, Doc] = {}
-    for i, text in enumerate(texts):
-        try:
-            docs[i] = _read(nlp, text, column)
-        except Exception as error:
-            rows[i] = _failure(error)
-    try:
-        results = map(to_dict, nlp.pipe(docs.values(), batch_size=len(texts)))
-        # Strict, since a component's error handler may drop Docs.
-        rows |= dict(zip(docs, results, strict=True))
-    except Exception:  # find whose it is, on new Docs, since these are half annotated
-        for i in docs:
-            try:
-                rows[i] = to_dict(nlp(_read(nlp, texts[i], column)))
-            except Exception as error:
-                rows[i] = _failure(error)
-    return [rows[i] for i in range(len(texts))]
-
-
-def _read(nlp: Language, text: bytes | None, column: str) -> Doc:
+def _item(text: bytes | None, column: str) -> InputItem:
     if text is None:
-        raise ArglinkError(f"{column}: the value is null.")
+        return ArglinkError(f"{column}: the value is null.")
     try:
-        decoded = text.decode()
+        return InputRecord(column, text.decode())
     except UnicodeDecodeError as error:
-        raise ArglinkError(f"{column}: invalid UTF-8 at byte {error.start:,}.") from None
-    return make_doc(decoded, nlp, column)
+        return ArglinkError(f"{column}: invalid UTF-8 at byte {error.start:,}.")
 
 
-def _failure(error: Exception) -> Json:
-    message = str(error) if isinstance(error, ArglinkError) else f"{type(error).__name__}: {error}"
-    # Arrow refuses lone surrogates.
-    return {"error": message.encode("utf-8", "backslashreplace").decode()}
+def _row(outcome: Outcome) -> Json:
+    if isinstance(outcome, ArglinkError):  # Arrow refuses lone surrogates
+        return {"error": str(outcome).encode("utf-8", "backslashreplace").decode()}
+    return outcome.piece

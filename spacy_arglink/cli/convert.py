@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ..errors import ArglinkError
+from ..io.files import reading_as
 
 
 class Split(StrEnum):
@@ -61,27 +62,31 @@ def convert(
         str | None,
         typer.Option(help="In a table of pairs: the two sentences' columns and the label's."),
     ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="The files' encoding; by default UTF-8 or Windows-1252.")
+    ] = None,
 ) -> None:
     """Convert annotated data to a DocBin, and say what was kept, adjusted and dropped."""
     from ..corpora.conversion import convert_file
 
     if dev_share is not None and dev is None:
         raise ArglinkError("--dev-share needs --dev, the file to write.")
-    summary = convert_file(
-        source,
-        target,
-        format=format,
-        split=split and split.value,
-        lang=lang,
-        trigger_labels=_listed(",".join(trigger_labels or ())),
-        arrows=arrows and arrows.value,
-        text_field=text_field,
-        columns=_listed(columns or ""),
-        partial=partial,
-        dev=dev,
-        dev_share=0.2 if dev_share is None else dev_share,
-        seed=seed,
-    )
+    with reading_as(encoding):
+        summary = convert_file(
+            source,
+            target,
+            format=format,
+            split=split and split.value,
+            lang=lang,
+            trigger_labels=_listed(",".join(trigger_labels or ())),
+            arrows=arrows and arrows.value,
+            text_field=text_field,
+            columns=_listed(columns or ""),
+            partial=partial,
+            dev=dev,
+            dev_share=0.2 if dev_share is None else dev_share,
+            seed=seed,
+        )
     typer.echo(summary)
 
 

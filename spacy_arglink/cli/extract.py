@@ -13,18 +13,17 @@ from tqdm import tqdm
 
 from ..backend.environment import PRECISION_VARIABLE
 from ..errors import ArglinkError
-from ..io.files import is_pipe, visible_files
+from ..io.files import is_pipe, reading_as, visible_files
 from ..runner import output_formats
 from ..runner.batches import batches
 from ..runner.extractor import Extractor
 from ..runner.inputs import BY_ENDING, InputReader
 from ..runner.job import ExtractionJob
-from ..runner.output import Output, Tally, open_output
+from ..runner.output import Output, note
 from ..runner.progress import is_unfinished
 from ..runner.resumable import ResumableOutput
-from ..runner.workers import start_workers
+from ..runner.workers import Workers
 from . import gpu
-from .failures import report
 
 #: Endings that promise a format which we do not write.
 _OTHER_OUTPUTS = (".xlsx", ".xls", ".parquet", ".xml", ".pdf")
@@ -67,6 +66,9 @@ def extract(
     input_format: Annotated[
         InputFormat | None, typer.Option(help="By default a file's ending decides.")
     ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(help="The files' encoding; by default UTF-8 or Windows-1252.")
+    ] = None,
     trigger_threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="The least score of an event.")
     ] = None,
@@ -101,37 +103,36 @@ def extract(
         "no_discourse": no_discourse,
     }
     options = {f"--{key.replace('_', '-')}": v for key, v in {**reading, **tuning}.items()}
-    options[PRECISION_VARIABLE] = os.environ.get(PRECISION_VARIABLE) or None
-    destination: Output
+    options |= {"--encoding": encoding, PRECISION_VARIABLE: os.getenv(PRECISION_VARIABLE) or None}
+    destination = Output(output, form)
     if output is not None and not is_pipe(output) and form.join is None:
         job = ExtractionJob.of(sources, model, options)
-        destination = ResumableOutput(output, form.header, job, resume=resume, note=_note)
+        destination = ResumableOutput(output, form, job, resume)
     elif resume:
         raise ArglinkError("--resume needs --output with a JSON Lines, .csv or .tsv file.")
-    else:
-        destination = open_output(output, form)
     # How many records a file holds is not known before it is read.
     plain = not records and not any(source.suffix.lower() in BY_ENDING for source in sources)
     hidden = (output is None and sys.stdout.isatty()) or None
-    extractor = partial(Extractor, partial(_load, model, tuning), form.piece)
+    make = partial(Extractor, partial(_load, model, tuning), form.piece)
 
-    with destination, start_workers(extractor, workers) as runner:
+    with reading_as(encoding), destination:
+        destination.open()
+        runner = make() if workers == 1 else destination.enter_context(Workers(make, workers))
         reader = InputReader(runner.max_length, input_format, text_field, id_field)
         items = (item for source in sources for item in reader.read(source))
-        left = destination.remaining(items, _skip)
-        tally = destination.tally
-        total = len(sources) if plain else None
+        destination.pass_over_done(items)
+        tally, total = destination.tally, len(sources) if plain else None
         with tqdm(initial=tally.documents, total=total, unit="doc", disable=hidden) as bar:
-            for batch, outcomes in runner.run(batches(left, any(map(is_pipe, sources)))):
-                for outcome in outcomes:
-                    if isinstance(outcome, ArglinkError):
-                        _skip(outcome)
+            for batch, outcomes in runner.run(batches(items, any(map(is_pipe, sources)))):
                 destination.add(batch, outcomes)
                 bar.update(tally.documents - bar.n)
-        if tally.skipped and not tally.documents:
+        if destination.skipped and not tally.documents:
             raise ArglinkError("No input could be read.")
         destination.finish()
-    _sum_up(tally, no_events)
+    if (limited := tally.with_candidates) and not no_events:
+        note(f"{limited:,} document(s) came with candidates, and only those can be arguments.")
+    if destination.skipped:
+        raise ArglinkError(f"{destination.skipped:,} file(s) or record(s) were skipped; see above.")
 
 
 def _load(model: str | None, tuning: dict[str, Any]) -> Language:
@@ -141,22 +142,6 @@ def _load(model: str | None, tuning: dict[str, Any]) -> Language:
     nlp = load_model(model)
     tune(nlp, **tuning)
     return nlp
-
-
-def _note(message: str) -> None:
-    typer.echo(f"note: {message}", err=True)
-
-
-def _skip(error: ArglinkError) -> None:
-    with tqdm.external_write_mode(sys.stderr):
-        report(error)
-
-
-def _sum_up(tally: Tally, no_events: bool) -> None:
-    if (limited := tally.with_candidates) and not no_events:
-        _note(f"{limited:,} document(s) came with candidates, and only those can be arguments.")
-    if tally.skipped:
-        raise ArglinkError(f"{tally.skipped:,} file(s) or record(s) were skipped; see above.")
 
 
 def _expand(path: Path, records: bool, output: Path | None) -> list[Path]:
@@ -176,7 +161,7 @@ def _expand(path: Path, records: bool, output: Path | None) -> list[Path]:
             "Name other files one by one."
         )
     if left := len(files) - len(chosen):
-        _note(f"{path}: passed over {left} file(s) of other kinds.")
+        note(f"{path}: passed over {left} file(s) of other kinds.")
     return chosen
 
 

@@ -1,24 +1,22 @@
 """Reporting bad input as a message, without a traceback."""
 
 import sys
+import warnings
 
 import typer
 
 from ..errors import ArglinkError
 
 
-def report(error: Exception) -> None:
-    if isinstance(error, OSError) and error.filename and error.strerror:
-        typer.echo(f"error: {error.filename}: {error.strerror}.", err=True)
-    else:
-        typer.echo(f"error: {error}", err=True)
-
-
 def run_app(app: typer.Typer) -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     try:
         app()
     except (ArglinkError, OSError) as error:
-        report(error)
+        message = str(error)
+        if isinstance(error, OSError) and error.filename and error.strerror:
+            message = f"{error.filename}: {error.strerror}."
+        typer.echo(f"error: {message}", err=True)
         sys.exit(1)
 
 

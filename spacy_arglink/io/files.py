@@ -5,98 +5,93 @@ from __future__ import annotations
 import codecs
 import io
 import os
-import re
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from itertools import tee
 from pathlib import Path
-from typing import BinaryIO
+
+from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from ..errors import ArglinkError
 
 MAX_FILE_BYTES = 500_000_000
-_CHUNK_BYTES = 1 << 16
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "UTF-32"),
-    (codecs.BOM_UTF32_BE, "UTF-32"),
-    (codecs.BOM_UTF16_LE, "UTF-16"),
-    (codecs.BOM_UTF16_BE, "UTF-16"),
-    (codecs.BOM_UTF8, "UTF-8"),
-)
+_ENCODINGS = ["utf-8", "windows-1252"]
 _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
-_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
+_given_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
+
+# Undecodable bytes become NUL, so that `check_text` can refuse just the record that has them.
+_AS_NUL = "spacy_arglink.nul"
+codecs.register_error(_AS_NUL, lambda error: ("\0", error.end))  # type: ignore[attr-defined]
+
+
+@contextmanager
+def reading_as(encoding: str | None) -> Iterator[None]:
+    """Within this block, text without a byte order mark is read in this encoding."""
+    try:
+        io.TextIOWrapper(io.BytesIO(b"text"), encoding or "utf-8", _AS_NUL).read()
+    except LookupError:
+        raise ArglinkError(f"--encoding: {encoding!r} is not the name of an encoding.") from None
+    except UnicodeError:  # as for "utf-16", which would need a byte order mark
+        raise ArglinkError(f"--encoding: add the byte order, as in {encoding}-le.") from None
+    token = _given_encoding.set(encoding)
+    try:
+        yield
+    finally:
+        _given_encoding.reset(token)
+
+
+def decode_lines(file: io.BufferedReader, source: str) -> Iterator[str]:
+    """The lines as they arrive, with their ends. The caller must `check_text` them."""
+    if (start := file.peek(4)).startswith(_BINARY_STARTS):
+        raise ArglinkError(f"{source}: this is a binary file, not text.")
+    known = EncodingDetector.strip_byte_order_mark(start.ljust(4))[1] or _given_encoding.get()
+    text = io.TextIOWrapper(file, known or "latin-1", _AS_NUL, newline="")
+    for number, line in enumerate(iter(lambda: text.readline(MAX_FILE_BYTES + 1), ""), 1):
+        if len(line) > MAX_FILE_BYTES:
+            raise too_large(f"{source}, line {number}", MAX_FILE_BYTES)
+        if not known and not line.isascii():
+            line = _decode_line(line.encode("latin-1"), source)
+        yield line if number > 1 else check_text(line.removeprefix("\ufeff"), f"{source}, line 1")
+
+
+def _decode_line(line: bytes, source: str) -> str:
+    encoding = UnicodeDammit(line, user_encodings=_ENCODINGS).original_encoding
+    if encoding != "windows-1252":
+        return line.decode("utf-8", _AS_NUL)
+    warnings.warn(
+        f"{source}: what is not UTF-8 was read as Windows-1252. --encoding names another.",
+        UnicodeWarning,
+        stacklevel=1,
+    )
+    return line.decode(encoding)
+
+
+def check_text(text: str, place: str) -> str:
+    if "\0" in text:
+        raise ArglinkError(
+            f"{place}: a NUL or undecodable byte, so this is binary, damaged or in another "
+            "encoding. If it is text, save it as UTF-8 or name its encoding with --encoding."
+        )
+    return text
+
+
+def join_lines(lines: Iterable[str], source: str) -> str:
+    text = io.StringIO(newline="")
+    for number, line in enumerate(lines, 1):
+        text.write(check_text(line, f"{source}, line {number}"))
+        if text.tell() > MAX_FILE_BYTES:
+            raise too_large(source, MAX_FILE_BYTES)
+    return text.getvalue()
 
 
 def decode(data: bytes, source: str) -> str:
-    """Decode by the byte order mark, or as UTF-8, or else as Windows-1252. Line ends stay.
-
-    The order is fixed because statistical detectors misread short valid UTF-8, such as "€5".
-    """
-    marked = marked_encoding(data, source)
-    try:
-        text = data.decode(marked or "UTF-8")
-    except UnicodeDecodeError as error:
-        if marked or (legacy := as_windows_1252(data)) is None or Evidence().add(data).is_utf8:
-            line = data.count(b"\n", 0, error.start) + 1
-            raise bad_byte(f"{source}, line {line}", data[error.start], marked) from None
-        text = legacy
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise nul_byte(f"{source}, line {line}")
-    return text.removeprefix("\ufeff")
-
-
-def marked_encoding(start: bytes, source: str) -> str | None:
-    """The encoding that a file's first bytes announce."""
-    if start.startswith(_BINARY_STARTS):
-        raise ArglinkError(f"{source}: this is a binary file, not text.")
-    return next((name for mark, name in _MARKS if start.startswith(mark)), None)
-
-
-def as_windows_1252(data: bytes) -> str | None:
-    text = data.decode("cp1252", "replace")
-    return None if "\ufffd" in text or _CONTROL.search(data) else text
-
-
-@dataclass
-class Evidence:
-    """What speaks for and against UTF-8 in the bytes seen so far."""
-
-    valid: int = 0
-    invalid: int = 0
-    typical: bool = False
-
-    def add(self, data: bytes) -> Evidence:
-        if not data.isascii():
-            text = data.decode("UTF-8", "replace")
-            self.invalid += text.count("\ufffd") - data.count("\ufffd".encode())
-            self.valid += len(re.findall("[^\0-\x7f\ufffd]", text))
-            self.typical = self.typical or re.search("[à-ÿ\u2000-\u20ff]", text) is not None
-        return self
-
-    @property
-    def is_utf8(self) -> bool:
-        """Whether the valid UTF-8 is more than chance, as the Ã” at the end of “AMANHÃ” is."""
-        return self.valid >= self.invalid or self.typical
-
-
-def bad_byte(place: str, byte: int, marked: str | None) -> ArglinkError:
-    return ArglinkError(
-        f"{place}: byte {byte:#04x} is not valid {marked or 'UTF-8'}, and the file is not "
-        "Windows-1252 either: it is binary, or damaged, or mixes encodings. If this is text, "
-        "save it as UTF-8."
-    )
-
-
-def nul_byte(place: str) -> ArglinkError:
-    return ArglinkError(
-        f"{place}: a NUL byte, so this is binary data or UTF-16 without a byte order mark. "
-        "If this is text, save it as UTF-8."
-    )
+    """The whole text, with its own line ends."""
+    return join_lines(decode_lines(io.BufferedReader(io.BytesIO(data)), source), source)
 
 
 def too_large(place: str, limit: int) -> ArglinkError:
@@ -110,41 +105,51 @@ def input_name(path: Path) -> str:
 
 
 def is_pipe(path: Path) -> bool:
-    """Whether it can be read or written only once, from start to end."""
+    """Whether the path can be read or written only once, from start to end."""
     return str(path) == "-" or (path.exists() and not path.is_file() and not path.is_dir())
 
 
-def read_chunks(path: Path) -> Iterator[bytes]:
-    """A file's content, or standard input for `-`, as it arrives."""
+@contextmanager
+def open_input(path: Path) -> Iterator[io.BufferedReader]:
+    """A file, or standard input for `-`."""
     try:
-        with _unbuffered(path) as file:
-            while chunk := file.read(_CHUNK_BYTES):
-                yield chunk
+        # Not stdin's own buffer: Python aborts at exit if a thread is still waiting in that.
+        stdin = str(path) == "-" and getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+        with io.BufferedReader(stdin) if stdin else path.open("rb") as file:
+            yield file
     except OSError as error:
         raise ArglinkError(f"{input_name(path)}: {error.strerror}.") from None
-
-
-def _unbuffered(path: Path) -> AbstractContextManager[BinaryIO]:
-    # A buffer would wait to be full, and Python aborts at exit if a thread waits in stdin's.
-    if str(path) == "-":
-        return nullcontext(getattr(sys.stdin.buffer, "raw", sys.stdin.buffer))
-    return path.open("rb", buffering=0)
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
     """A file's content, or standard input for `-`."""
     limit, data = limit or MAX_FILE_BYTES, io.BytesIO()
-    if str(path) != "-" and os.path.isfile(path) and path.stat().st_size > limit:
-        raise too_large(str(path), limit)
-    for chunk in read_chunks(path):
-        data.write(chunk)
-        if data.tell() > limit:  # a pipe has no size
-            raise too_large(input_name(path), limit)
-    return data.getvalue()
+    with open_input(path) as file:
+        size = 0 if is_pipe(path) else path.stat().st_size
+        while max(size, data.tell()) <= limit:
+            if not data.write(file.read1()):
+                return data.getvalue()
+    raise too_large(input_name(path), limit)
 
 
-def read_text(path: Path) -> str:
-    return decode(read_bytes(path), str(path))
+def read_text(path: Path, limit: int | None = None) -> str:
+    return decode(read_bytes(path, limit), input_name(path))
+
+
+def stream_lines(path: Path) -> Iterator[str]:
+    """As `decode_lines`, for a file or pipe of any size."""
+    with open_input(path) as file:
+        yield from decode_lines(file, input_name(path))
+
+
+def as_lines(text: str | Iterable[str]) -> Iterable[str]:
+    return io.StringIO(text, newline="") if isinstance(text, str) else text
+
+
+def first_line(text: str | Iterable[str]) -> tuple[str, Iterator[str]]:
+    """The first line that is not blank, stripped, and all the lines again."""
+    lines, ahead = tee(as_lines(text))
+    return next(filter(None, map(str.strip, ahead)), ""), lines
 
 
 def visible_files(folder: Path) -> list[Path]:
@@ -161,11 +166,10 @@ def read_lines(path: Path) -> Iterator[tuple[str, str]]:
     return split_lines(read_text(path), path)
 
 
-def split_lines(text: str, path: str | Path) -> Iterator[tuple[str, str]]:
-    lines = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
-    for number, line in enumerate(lines, 1):
+def split_lines(text: str | Iterable[str], path: str | Path) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(as_lines(text), 1):
         if line.strip():
-            yield f"{path}, line {number}", line
+            yield f"{path}, line {number}", line.rstrip("\r\n")
 
 
 @contextmanager

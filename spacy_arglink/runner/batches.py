@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Iterator
+from contextlib import suppress
+from contextvars import copy_context
 from queue import Empty, Queue
+from threading import Thread
 
 from spacy.util import minibatch
 
@@ -22,23 +24,16 @@ def batches(items: Iterator[InputItem], may_pause: bool) -> Iterator[Batch]:
         yield from minibatch(items, BATCH_DOCS)
         return
     arrivals: Queue[Batch | Exception] = Queue(BATCH_DOCS)
-    threading.Thread(target=_read, args=(items, arrivals), daemon=True).start()
-    batch: Batch = []
-    while True:
-        try:
-            arrival = arrivals.get(timeout=_PATIENCE_SECONDS)
-        except Empty:
-            yield batch
-            batch = []
-            continue
-        if isinstance(arrival, Exception):
-            raise arrival
-        batch += arrival
-        if not arrival or len(batch) == BATCH_DOCS:
-            yield batch
-            batch = []
-        if not arrival:
-            return
+    Thread(target=copy_context().run, args=(_read, items, arrivals), daemon=True).start()
+    arrival: Batch | Exception | None = None
+    while arrival != []:
+        batch: Batch = []
+        with suppress(Empty):
+            while len(batch) < BATCH_DOCS and (arrival := arrivals.get(timeout=_PATIENCE_SECONDS)):
+                if isinstance(arrival, Exception):
+                    raise arrival
+                batch += arrival
+        yield batch
 
 
 def _read(items: Iterator[InputItem], arrivals: Queue[Batch | Exception]) -> None:

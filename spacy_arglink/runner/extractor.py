@@ -1,9 +1,10 @@
-"""Running a pipeline from plain records to plain bytes, so that no Doc outlives its batch."""
+"""Running a pipeline from plain records to plain data, so that no Doc outlives its batch."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -15,7 +16,7 @@ from .inputs import InputItem
 
 @dataclass(frozen=True)
 class Extracted:
-    piece: bytes  # the document's part of the output
+    piece: Any  # the document's part of the output
     had_candidates: bool
 
 
@@ -23,9 +24,15 @@ Outcome = Extracted | ArglinkError
 
 
 class Extractor:
-    def __init__(self, load: Callable[[], Language], piece: Callable[[Doc], bytes]) -> None:
-        self.nlp = load()
-        self.piece = piece
+    """An error of the type `survive` costs only its document. Any other is raised."""
+
+    def __init__(
+        self,
+        load: Callable[[], Language],
+        piece: Callable[[Doc], Any],
+        survive: type[Exception] = ArglinkError,
+    ) -> None:
+        self.nlp, self.piece, self.survive = load(), piece, survive
         self.max_length = self.nlp.max_length
 
     def run(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, list[Outcome]]]:
@@ -35,27 +42,22 @@ class Extractor:
         """One outcome for each item."""
         with self.nlp.memory_zone():  # or the Vocab would keep every word that it ever saw
             try:
-                return self._together(batch)
-            except ArglinkError:  # such as a stored trigger of an unknown type: find whose it is
+                docs = [i.to_doc(self.nlp) for i in batch if not isinstance(i, ArglinkError)]
+                results = map(self._result, self.nlp.pipe(docs))
+                return [i if isinstance(i, ArglinkError) else next(results) for i in batch]
+            except self.survive:  # find the document at fault, on fresh Docs
                 return [self._alone(item) for item in batch]
-
-    def _together(self, batch: Batch) -> list[Outcome]:
-        docs = [item.to_doc(self.nlp) for item in batch if not isinstance(item, ArglinkError)]
-        results = map(self._result, self.nlp.pipe(docs))
-        return [item if isinstance(item, ArglinkError) else next(results) for item in batch]
 
     def _alone(self, item: InputItem) -> Outcome:
         if isinstance(item, ArglinkError):
             return item
-        # New errors, since a traceback would hold Docs whose words are about to be freed.
         try:
-            doc = item.to_doc(self.nlp)
-        except ArglinkError as error:
-            return ArglinkError(str(error))
-        try:
-            return self._result(self.nlp(doc))
-        except ArglinkError as error:
-            return ArglinkError(f"{item.place}: {error}")
+            return self._result(self.nlp(item.to_doc(self.nlp)))
+        except self.survive as error:
+            # A new error, since the traceback holds Docs whose words are about to be freed.
+            if not isinstance(error, ArglinkError):
+                return ArglinkError(f"{type(error).__name__}: {error}")
+            return ArglinkError(f"{item.place}: {str(error).removeprefix(f'{item.place}: ')}")
 
     def _result(self, doc: Doc) -> Extracted:
         return Extracted(self.piece(doc), "candidates" in doc.spans)

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import partial
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from itertools import islice, tee
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +13,12 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..errors import ArglinkError
-from ..io.delimited import DelimitedTable, TableRow, plain_name, stream_table
+from ..io import files
+from ..io.delimited import TableRow, plain_name, read_table
 from ..io.docbin import docs_from_bytes, docs_to_bytes, plain_vocab, unpack
-from ..io.files import decode, input_name, read_bytes
-from ..io.json_text import checked, parse_line, split_records
+from ..io.json_text import checked, not_empty, parse_line, split_records
 from ..io.jsonl import source_of
 from ..io.jsonl_reader import Node, document_keys, make_doc, path_id, set_source
-from ..io.lines import BadLine, Lines
 
 BY_ENDING = {
     ".jsonl": "jsonl",
@@ -49,9 +47,6 @@ class InputRecord:
 
 
 InputItem = InputRecord | ArglinkError  # a record, or why there is none
-_Unbuilt = tuple[
-    str, Callable[[str], InputRecord]
-]  # a place, and what makes its record, given an id
 
 
 @dataclass(frozen=True)
@@ -63,107 +58,87 @@ class InputReader:
 
     def read(self, path: Path) -> Iterator[InputItem]:
         """A bad record is an item too, so that the caller can go on with the others."""
-        name, own_id = input_name(path), path_id(path)
+        name, own_id = files.input_name(path), path_id(path)
         kind = self.format or BY_ENDING.get(path.suffix.lower())
         try:
             if kind == "spacy":
-                yield from self._stored(read_bytes(path), name, own_id)
-                return
-            if kind is None and not (self.text_field or self.id_field):
-                kind = "text"
-            if kind == "text":
+                yield from self._stored(files.read_bytes(path), name, own_id)
+            elif kind == "text" or not (kind or self.text_field or self.id_field):
                 # No encoding takes more than four bytes a character.
-                yield InputRecord(
-                    name, decode(read_bytes(path, 4 * self.max_length + 4), name), own_id
-                )
-                return
-            lines = Lines(path)
-            first = next(_filled(lines), "")
-            is_json = kind == "jsonl" or (kind is None and first.startswith(("{", "[")))
-            for place, build in self._objects(lines, first) if is_json else self._table(lines):
-                try:
-                    yield build(own_id + place.removeprefix(name))
-                except ArglinkError as error:
-                    yield error
+                yield InputRecord(name, files.read_text(path, 4 * self.max_length + 4), own_id)
+            else:
+                for item in self._records(path, name, kind):
+                    if isinstance(item, InputRecord) and item.id is None:
+                        item = replace(item, id=own_id + item.place.removeprefix(name))
+                    yield item
         except ArglinkError as error:
             yield error
 
     def _stored(self, data: bytes, name: str, own_id: str) -> Iterator[InputItem]:
         for number, doc in enumerate(docs_from_bytes(data, name, plain_vocab()), 1):
-            # What no component overwrites must not pass for a result.
+            # Stored gold must not be taken for the result of a component that does not run.
             doc._.events = doc._.discourse_relations = None
             source = source_of(doc)
             if source.get("id") is None:
                 set_source(doc, f"{own_id}, document {number}", source.get("meta", {}))
             yield InputRecord(f"{name}, document {number}", doc.text, stored=docs_to_bytes([doc]))
 
-    def _objects(self, lines: Lines, first: str) -> Iterator[_Unbuilt]:
-        if _is_one_list_or_indented(lines, first):
-            for place, value in split_records(lines.whole(), lines.name):
-                yield place, partial(self._item, value, place)
-            return
-        place = ""
-        for number, line in enumerate(lines, 1):
-            if line.strip():
-                place = f"{lines.name}, line {number}"
-                yield place, partial(self._line, line, place)
-        if not place:
-            raise ArglinkError(f"{lines.name}: there are no records in this file.")
+    def _records(self, path: Path, name: str, kind: str | None) -> Iterator[InputItem]:
+        first, lines = files.first_line(files.stream_lines(path))
+        if kind == "csv" or (kind is None and not first.startswith(("{", "["))):
+            return self._table(lines, name)
+        whole = first == "{" or first.startswith("[")
+        if whole and first.endswith("]"):  # if other lines follow, a bad record of JSON Lines
+            lines, ahead = tee(lines)
+            whole = not any(islice(filter(str.strip, ahead), 1, 2))
+        if whole:
+            return _each(self._object, split_records(files.join_lines(lines, name), name))
+        return _each(self._line, not_empty(files.split_lines(lines, name), name))
 
-    def _line(self, line: str, place: str, default_id: str) -> InputRecord:
-        if isinstance(line, BadLine):
-            raise line.error
-        return self._object(parse_line(line.rstrip("\r\n"), place), place, default_id)
+    def _line(self, place: str, line: str) -> InputRecord:
+        return self._object(place, parse_line(files.check_text(line, place), place))
 
-    def _item(self, value: Any, place: str, default_id: str) -> InputRecord:
-        return self._object(checked(value, place), place, default_id)
-
-    def _object(self, value: Any, place: str, default_id: str) -> InputRecord:
-        record = Node(value, f"{place}: record")
+    def _object(self, place: str, value: Any) -> InputRecord:
+        record = Node(checked(value, place), f"{place}: record")
         fields = dict(record.expect(dict))
         text_key = _key(fields, self.text_field or "text", place, "--text-field")
         text = record[text_key].expect(str)
         id_key = _key(fields, self.id_field or "id", place, "--id-field" if self.id_field else None)
-        id = fields.get(id_key)
         meta = {key: item for key, item in fields.items() if key not in (text_key, id_key)}
         if fields.keys() >= {"version", "events", "discourse_relations"}:  # an earlier output
             others = {key: item for key, item in meta.items() if key not in document_keys()}
             meta = {**(record["meta"].optional(dict) or {}), **others}
         # Python's JSON takes NaN, which other readers of our output would refuse.
-        meta, id = json.loads(json.dumps([meta, id]), parse_constant=lambda _: None)
-        return InputRecord(place, text, default_id if id is None else id, meta)
+        meta, id = json.loads(json.dumps([meta, fields.get(id_key)]), parse_constant=lambda _: None)
+        return InputRecord(place, text, id, meta)
 
-    def _table(self, lines: Lines) -> Iterator[_Unbuilt]:
+    def _table(self, lines: Iterator[str], name: str) -> Iterator[InputItem]:
         columns = [[self.text_field or "text"], *([[self.id_field]] if self.id_field else [])]
-        table, rows = stream_table(
-            lines, columns, "Name the columns with --text-field, --id-field."
-        )
-        text_column, id_column = table.column(columns[0]), table.column([self.id_field or "id"])
-        assert text_column is not None
-        for row in rows:
-            yield row.place, partial(self._row, table, row, text_column, id_column)
+        table = read_table(lines, name, columns, "Name the columns with --text-field, --id-field.")
+        text, id = table.column(columns[0]), table.column([self.id_field or "id"])
 
-    def _row(
-        self, table: DelimitedTable, row: TableRow, text: int, id: int | None, default_id: str
-    ) -> InputRecord:
-        cells = table.cells(row, [text])
-        meta = {
-            name: cell
-            for i, (name, cell) in enumerate(zip(table.names, cells, strict=True))
-            if i not in (text, id) and (cell or table.header.cells[i].strip())
-        }
-        given = "" if id is None else cells[id].strip()
-        return InputRecord(row.place, cells[text], given or default_id, meta)
+        def record(place: str, row: TableRow) -> InputRecord:
+            assert text is not None
+            cells = table.cells(row, [text])
+            meta = {
+                column: cell
+                for i, (column, cell) in enumerate(zip(table.names, cells, strict=True))
+                if i not in (text, id) and (cell or table.header.cells[i].strip())
+            }
+            given = "" if id is None else cells[id].strip()
+            return InputRecord(place, cells[text], given or None, meta)
+
+        return _each(record, ((row.place, row) for row in table.rows))
 
 
-def _filled(lines: Lines) -> Iterator[str]:
-    return (line.strip() for line in lines.preview() if line.strip())
-
-
-def _is_one_list_or_indented(lines: Lines, first: str) -> bool:
-    if first.startswith("[") and first.endswith("]"):
-        return len(list(islice(_filled(lines), 2))) == 1
-    return first.startswith("[") or first == "{"
+def _each(
+    build: Callable[[str, Any], InputRecord], found: Iterator[tuple[str, Any]]
+) -> Iterator[InputItem]:
+    for place, value in found:
+        try:
+            yield build(place, value)
+        except ArglinkError as error:
+            yield error
 
 
 def _key(fields: Mapping[str, Any], name: str, place: str, option: str | None) -> str:

@@ -13,8 +13,7 @@ from typing import Any
 from spacy import util
 
 from .. import pretrained
-from ..errors import ArglinkError
-from ..io.files import is_pipe, read_chunks, visible_files
+from ..io.files import is_pipe, visible_files
 from ..io.jsonl_reader import path_id
 
 #: Python's caches, and results that are kept beside the model.
@@ -24,9 +23,9 @@ _NO_PART_OF_A_MODEL = (".pyc", ".jsonl", ".csv", ".tsv", ".log")
 @dataclass(frozen=True)
 class ExtractionJob:
     release: str
-    model: str  # a digest of its files, so that it may move
+    model: str  # a digest of its files, so that the folder may be moved
     options: dict[str, Any]
-    inputs: list[list[str]]  # each one's name and digest
+    inputs: list[list[str]]  # each file's name and digest
 
     @classmethod
     def of(
@@ -45,10 +44,8 @@ class ExtractionJob:
             if value != (was := earlier.options.get(option)):
                 return f"{option} was {_setting(was)}, and now is {_setting(value)}"
         for now, then in zip_longest(self.inputs, earlier.inputs):
-            if now is None:
-                return f"{then[0]} is no longer an input"
-            if then is None:
-                return f"{now[0]} is a new input"
+            if now is None or then is None:
+                return f"{now[0]} is a new input" if now else f"{then[0]} is no longer an input"
             if now[0] != then[0]:
                 return f"the inputs have {now[0]} where they had {then[0]}"
             if now != then:
@@ -77,8 +74,8 @@ def _digest(paths: Iterable[Path]) -> str:
     digest = hashlib.sha256()
     try:
         for path in paths:
-            for chunk in read_chunks(path):
-                digest.update(chunk)
-    except ArglinkError:  # it is reported when the file is used
+            with path.open("rb") as file:
+                hashlib.file_digest(file, lambda: digest)
+    except OSError:  # reported when the file is used
         return "unreadable"
     return digest.hexdigest()[:32]

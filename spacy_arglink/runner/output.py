@@ -3,86 +3,61 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO
 
-from ..errors import ArglinkError
+from tqdm import tqdm
+
 from ..io.files import replacing
 from .batches import Batch
 from .extractor import Extracted, Outcome
 from .inputs import InputItem
 from .output_formats import OutputFormat
+from .progress import Checkpoint
 
 
-@dataclass
-class Tally:
-    documents: int = 0
-    with_candidates: int = 0
-    skipped: int = 0
+def note(message: str) -> None:
+    tqdm.write(f"note: {message}", sys.stderr)
 
 
 class Output(ExitStack):
-    """Enter it, `add` each batch of the `remaining` items, and `finish` if all went well."""
+    """Within its block: `open`, `pass_over_done`, `add` each batch, and `finish`."""
 
-    def __init__(self) -> None:
+    def __init__(self, path: Path | None, form: OutputFormat) -> None:
         super().__init__()
-        self.tally = Tally()
+        self.form, self.path = form, path or Path("-")
+        self.tally, self.skipped = Checkpoint(), 0
+        self.held: list[bytes] = []  # for a format that is written only at the end
 
-    def remaining(
-        self, items: Iterator[InputItem], skip: Callable[[ArglinkError], None]
-    ) -> Iterator[InputItem]:
-        """The items that no earlier run has dealt with. `skip` gets that run's errors."""
-        return items
+    def open(self) -> None:
+        self.file = sys.stdout.buffer
+        if str(self.path) != "-":
+            self.file = self.enter_context(self.enter_context(replacing(self.path)).open("wb"))
+        self.file.write(self.form.header)
+
+    def pass_over_done(self, items: Iterator[InputItem]) -> None:
+        """Consume the items that an earlier run has dealt with."""
 
     def add(self, batch: Batch, outcomes: list[Outcome]) -> None:
         results = [outcome for outcome in outcomes if isinstance(outcome, Extracted)]
+        self.report([str(outcome) for outcome in outcomes if not isinstance(outcome, Extracted)])
         self.tally.documents += len(results)
         self.tally.with_candidates += sum(result.had_candidates for result in results)
-        self.tally.skipped += len(outcomes) - len(results)
-        if results:
-            self.write([result.piece for result in results])
+        if self.form.join:
+            self.held += [result.piece for result in results]
+        elif results:
+            self.write(b"".join(result.piece for result in results))
 
-    def write(self, pieces: list[bytes]) -> None:
-        raise NotImplementedError
+    def report(self, errors: list[str]) -> None:
+        self.skipped += len(errors)
+        for error in errors:
+            tqdm.write(f"error: {error}", sys.stderr)
 
-    def finish(self) -> None:
-        pass
-
-
-class _Direct(Output):
-    """Standard output, or a pipe that has a name."""
-
-    def __init__(self, path: Path | None, header: bytes) -> None:
-        super().__init__()
-        self.file: BinaryIO = sys.stdout.buffer
-        if path is not None and str(path) != "-":
-            self.file = self.enter_context(path.open("wb"))
-        self.file.write(header)
-
-    def write(self, pieces: list[bytes]) -> None:
-        self.file.writelines(pieces)
+    def write(self, data: bytes) -> None:
+        self.file.write(data)
         self.file.flush()
 
-
-class _Joined(Output):
-    """A format that can be written only when all the documents are there."""
-
-    def __init__(self, path: Path, join: Callable[[Iterable[bytes]], bytes]) -> None:
-        super().__init__()
-        self.join = join
-        self.pieces: list[bytes] = []
-        # Opened now, so that a path that cannot be written shows before the work is done.
-        self.file = self.enter_context(self.enter_context(replacing(path)).open("wb"))
-
-    def write(self, pieces: list[bytes]) -> None:
-        self.pieces += pieces
-
     def finish(self) -> None:
-        self.file.write(self.join(self.pieces))
-
-
-def open_output(path: Path | None, form: OutputFormat) -> Output:
-    return _Joined(path, form.join) if path and form.join else _Direct(path, form.header)
+        if self.form.join:
+            self.write(self.form.join(self.held))

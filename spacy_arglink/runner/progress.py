@@ -1,19 +1,16 @@
 """The hidden file beside an output that says how far its run has come.
 
 It is JSON Lines: the job, and then a checkpoint for each batch. It is only appended to, and a
-line counts once its line end is there, so a kill at any moment leaves a true account.
+line counts once its line end is there, so the file stays true after a kill at any moment.
 """
 
 from __future__ import annotations
 
 import json
-import os
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import zlib
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 from ..errors import ArglinkError
 from ..io.versions import PROGRESS_FILE
@@ -33,13 +30,13 @@ class Checkpoint:
     errors: list[str] = field(default_factory=list)
     finished: bool = False
 
-
-@dataclass(frozen=True)
-class ResumeState:
-    job: ExtractionJob
-    aside: bool  # whether the results go to another file first, to spare an older output
-    last: Checkpoint
-    errors: list[str]
+    def describes(self, output: Path) -> bool:
+        """Whether the file starts with the bytes counted here. A finished one has no more."""
+        left, checksum = self.size, 0
+        with output.open("rb") as file:
+            while chunk := file.read(min(left, 1 << 20)):
+                left, checksum = left - len(chunk), zlib.crc32(chunk, checksum)
+            return not left and checksum == self.checksum and not (self.finished and file.read(1))
 
 
 def beside(output: Path, ending: str) -> Path:
@@ -49,91 +46,47 @@ def beside(output: Path, ending: str) -> Path:
 
 def is_unfinished(output: Path) -> bool:
     """Whether this file was made by a run that did not end."""
-    with suppress(OSError, ArglinkError), beside(output, "progress").open("rb") as file:
-        account = _read(iter(file), file.name)
-        return account is not None and not account.aside and not account.last.finished
+    with suppress(OSError, ArglinkError):
+        return (run := ProgressFile(output)).read() and not run.aside and not run.last.finished
     return False
 
 
 class ProgressFile:
-    """Only one process at a time can have it open."""
-
     def __init__(self, output: Path) -> None:
         self.path = beside(output, "progress")
-        try:
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            self.file = self.path.open("a+b")
-        except OSError as error:
-            raise ArglinkError(f"{output}: cannot write there: {error.strerror}.") from None
-        if not _lock(self.file.fileno()):
-            self.file.close()
-            raise ArglinkError(f"{output}: another `arglink extract` is writing this file.")
-        self.keep = True
+        self.aside = False  # whether the results go to another file first, to spare an older output
+        self.last = Checkpoint()
+        self.errors: list[str] = []  # of all the checkpoints that were read
+        self.size = 0  # of the file's complete lines, in bytes
 
-    def read(self) -> ResumeState | None:
-        self.file.seek(0)
-        return _read(iter(self.file), str(self.path))
+    def read(self) -> bool:
+        """Whether there is an earlier run."""
+        lines = self.path.read_bytes().split(b"\n")[:-1] if self.path.exists() else []
+        for number, line in enumerate(lines, 1):
+            try:
+                if (data := json.loads(line)) and number > 1:
+                    self.last = Checkpoint(**data)
+                else:
+                    PROGRESS_FILE.check(data["version"], str(self.path))
+                    self.job, self.aside = ExtractionJob(**data["job"]), data["aside"]
+                self.errors += self.last.errors
+            except (json.JSONDecodeError, UnicodeError, TypeError, KeyError):
+                raise ArglinkError(
+                    f"{self.path}, line {number}: this record of the progress is damaged. "
+                    "Leave out --resume to start again."
+                ) from None
+            self.size += len(line) + 1
+        return bool(lines)
 
     def begin(self, job: ExtractionJob, aside: bool) -> None:
-        self.file.truncate(0)
+        self.size = 0
         self._append({"version": PROGRESS_FILE.version, "aside": aside, "job": asdict(job)})
-
-    def go_on(self) -> None:
-        """Drop a half-written last line."""
-        self.file.seek(0)
-        self.file.truncate(sum(len(line) for line in self.file if line.endswith(b"\n")))
 
     def add(self, checkpoint: Checkpoint) -> None:
         self._append(asdict(checkpoint))
+        checkpoint.errors = []
 
-    def close(self) -> None:
-        unwanted = not self.keep or not os.fstat(self.file.fileno()).st_size
-        if sys.platform == "win32":  # it cannot remove an open file
-            self.file.close()
-        if unwanted:
-            self.path.unlink(missing_ok=True)
-        self.file.close()
-
-    def _append(self, data: dict[str, Any]) -> None:
-        self.file.write(json.dumps(data).encode() + b"\n")
-        self.file.flush()
-
-
-def _read(lines: Iterator[bytes], name: str) -> ResumeState | None:
-    if not (first := next(lines, b"")).endswith(b"\n"):
-        return None
-    with _checked(f"{name}, line 1"):
-        header = json.loads(first)
-        PROGRESS_FILE.check(header["version"], name)
-        job, aside = ExtractionJob(**header["job"]), header["aside"]
-    last, errors = Checkpoint(), []
-    for number, line in enumerate(lines, 2):
-        if line.endswith(b"\n"):
-            with _checked(f"{name}, line {number}"):
-                last = Checkpoint(**json.loads(line))
-                errors += last.errors
-    return ResumeState(job, aside, last, errors)
-
-
-@contextmanager
-def _checked(place: str) -> Iterator[None]:
-    try:
-        yield
-    except ArglinkError:
-        raise
-    except (ValueError, TypeError, KeyError):
-        raise ArglinkError(
-            f"{place}: this record of the progress is damaged. Leave out --resume to start again."
-        ) from None
-
-
-def _lock(descriptor: int) -> bool:
-    """The system lifts the lock when the process ends, in whatever way."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError as error:  # any other means that this file system has no locks
-            return not isinstance(error, BlockingIOError)
-    return True
+    def _append(self, record: dict[str, object]) -> None:
+        with self.path.open("ab") as file:
+            file.truncate(self.size)  # drop a half-written last line, or an abandoned run
+            self.size += file.write(json.dumps(record).encode() + b"\n")

@@ -36,11 +36,11 @@ def test_extract_reads_files_folders_and_standard_input(arglink, saved, trained,
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"Caf\xc3\xa9.\nCaf\xe9", "line 2: byte 0xe9"),
+        (b"Caf\xc3\xa9.\nCaf\x81", "line 2: a NUL or undecodable byte"),
         (b"a\0b", "line 1: a NUL"),
         (b"a " * 600_000, "limit"),
     ],
-    ids=["mixed", "binary", "huge"],
+    ids=["damaged", "binary", "huge"],
 )
 def test_extract_reports_a_bad_file_and_goes_on(arglink, saved, tmp_path, content, cause):
     (tmp_path / "bad.txt").write_bytes(content)
@@ -204,3 +204,12 @@ def test_a_docbins_own_annotations_pass_through_many_batches(arglink, saved, bla
         (doc.text, doc[1].lemma_, str(doc[1].morph), doc.ents[0].label_)
         for doc in read_docs(tmp_path / "out.spacy", Vocab())
     ] == [(doc.text, "come", "Tense=Past", "ALIEN") for doc in docs]
+
+
+def test_a_given_encoding(arglink, saved, tmp_path):
+    (tmp_path / "a.csv").write_bytes(data := "s1,s2,label\nWałęsa won.,So.,x".encode("cp1250"))
+    options = ["--text-field", "s1", "--encoding", "cp1250", "-m", saved]
+    out = arglink("extract", "a.csv", "-", *options, stdin=data)[1]
+    assert [record["text"] for record in records(out)] == ["Wałęsa won."] * 2
+    assert arglink("convert", "a.csv", "a.spacy", "--encoding", "cp1250")[0] == 0
+    assert read_docs(tmp_path / "a.spacy", Vocab())[0].text == "Wałęsa won. So."

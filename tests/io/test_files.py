@@ -10,7 +10,7 @@ from spacy_arglink.io.json_text import parse_line, split_records
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
-@pytest.mark.parametrize("text", ["€5", "°C", "“AMANHÃ” não", "“Café” – naïve…\r\n"])
+@pytest.mark.parametrize("text", ["", "€5", "°C", "“AMANHÃ” não", "“Café” – naïve…\r\n"])
 def test_encodings(text, encoding):
     assert files.decode(text.encode(encoding), "a") == text
 
@@ -20,14 +20,10 @@ def test_encodings(text, encoding):
     [
         (b"%PDF-1.7\n%\xe2\xe3", "a: this is a binary file"),
         (b"PK\x03\x04", "a: this is a binary file"),
-        (b"\x02\xe9\x03", "a, line 1: byte 0xe9"),
-        (b"\n\x81", "a, line 2: byte 0x81"),
-        ("é\n".encode() + b"\xe9", "line 2.*mixes encodings"),
-        ("€5 ".encode() + b"\xe9", "mixes encodings"),
-        ("Wałęsą".encode()[:-1], "damaged"),
-        (b"\xef\xbb\xbf\xe9", "not valid UTF-8"),
-        ("ab".encode("utf-16")[:-1], "not valid UTF-16"),
-        ("ab".encode("utf-16-le"), "UTF-16 without a byte order mark"),
+        (b"\n\x81", "a, line 2: a NUL or undecodable byte.*--encoding"),
+        (b"\xef\xbb\xbf\xe9", "undecodable"),
+        ("ab".encode("utf-16")[:-1], "undecodable"),
+        ("ab".encode("utf-16-le"), "another encoding"),
     ],
 )
 def test_what_is_not_text(data, cause):

@@ -1,3 +1,4 @@
+import csv
 import io
 import sys
 from pathlib import Path
@@ -6,7 +7,6 @@ import pytest
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.io import delimited, files
-from spacy_arglink.io.lines import Lines
 from spacy_arglink.runner.inputs import InputReader
 
 
@@ -29,21 +29,14 @@ def read(path, kind):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
-def test_any_encoding_in_chunks_of_any_size(source, monkeypatch, encoding):
-    monkeypatch.setattr(files, "_CHUNK_BYTES", 1)
-    lines = ["plain\r\n", "“Café” – naïve…\r", "\r\n", "a\fb\n", "AMANHÃ”\n", "€5"]
-    assert list(Lines(source("".join(lines).encode(encoding)))) == lines
+def test_any_encoding_and_line_end(source, encoding):
+    lines = ["plain\r\n", "“Café” – naïve…\r", "\r\n", "a\fb\n", "“AMANHÃ”\n", "€5"]
+    assert list(files.stream_lines(source("".join(lines).encode(encoding)))) == lines
 
 
 @pytest.mark.parametrize(
-    ("encoding", "damage", "cause"),
-    [
-        ("utf-8", b"\xe9", "byte 0xe9 is not valid UTF-8"),
-        ("utf-8", b"\0", "a NUL byte"),
-        ("utf-8-sig", b"\xff", "byte 0xff is not valid UTF-8"),
-        ("cp1252", b"\x81", "byte 0x81"),
-        ("utf-16", b"\x00\xd8", "byte 0x00 is not valid UTF-16"),
-    ],
+    ("encoding", "damage"),
+    [("utf-8", b"\0"), ("utf-8-sig", b"\xff"), ("cp1252", b"\x81"), ("utf-16", b"\x00\xd8")],
 )
 @pytest.mark.parametrize(
     ("kind", "text"),
@@ -52,19 +45,40 @@ def test_any_encoding_in_chunks_of_any_size(source, monkeypatch, encoding):
         ("csv", "id,text\n1,Café\n2,@\n3,Thé"),
     ],
 )
-def test_an_undecodable_line_costs_one_record(source, kind, text, encoding, damage, cause):
+def test_an_undecodable_line_costs_one_record(source, kind, text, encoding, damage):
     mark = b"@\0" if encoding == "utf-16" else b"@"
     first, error, last = read(source(text.encode(encoding).replace(mark, damage)), kind)
     assert (first, last) == ("Café", "Thé")
-    assert error.startswith(f"line 3: {cause}")
+    assert error.startswith("line 3: a NUL or undecodable byte")
 
 
-def test_all_of_a_file_decides_its_encoding(tmp_path):
-    (path := tmp_path / "a").write_bytes(b'{"text": "\xe9"}\n' + '{"text": "é"}'.encode())
-    error, text = read(path, "jsonl")
-    assert (error.startswith("line 1: byte 0xe9"), text) == (True, "é")
-    path.write_bytes('{"text": "Ã”"}\n{"text": "“não”"}'.encode("cp1252"))
-    assert read(path, "jsonl") == ["Ã”", "“não”"]
+def test_windows_1252_is_read_wherever_it_starts_and_is_announced(source):
+    data = b'{"text": "a"}\n' * 10_000 + b'{"text": "\xe9"}\n' + '{"text": "é"}'.encode()
+    with pytest.warns(UnicodeWarning, match="read as Windows-1252. --encoding"):
+        assert read(source(data), "jsonl")[-3:] == ["a", "é", "é"]
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "utf-16-be", "utf-8-sig"])
+def test_a_given_encoding_yields_only_to_a_byte_order_mark(source, encoding):
+    with files.reading_as(encoding.replace("utf-8-sig", "cp1250")):
+        assert read(source("text\nWałęsa".encode(encoding)), "csv") == ["Wałęsa"]
+
+
+@pytest.mark.parametrize("encoding", ["klingon", "rot13", "utf-16"])
+def test_an_encoding_that_cannot_be_used(encoding):
+    with pytest.raises(ArglinkError, match="--encoding"), files.reading_as(encoding):
+        pass
+
+
+def test_reading_a_table_leaves_the_csv_modules_limit_alone(source):
+    before = csv.field_size_limit()
+    assert read(source(b"text\n" + b"a" * 200_000), "csv") == ["a" * 200_000]
+    assert csv.field_size_limit() == before < 200_000
+
+
+def test_bare_quotation_marks_far_down_a_tsv(source):
+    data = b"id\ttext\n" + b"1\tOne.\n" * 2000 + b'2\t"Yes."\n3\t"Go," he said.\n'
+    assert read(source(data), "csv")[-2:] == ['"Yes."', '"Go," he said.']
 
 
 @pytest.mark.parametrize(
@@ -73,9 +87,9 @@ def test_all_of_a_file_decides_its_encoding(tmp_path):
         ("jsonl", b"PK\x03\x04\n\n", "not text"),
         ("jsonl", "{}\n{}\n".encode("utf-16-le"), "line 1: a NUL"),
         ("jsonl", b" \n", "no records"),
-        ("jsonl", b'[\n"\x81"]', "line 2: byte 0x81"),
-        ("csv", b"id\x81,text\n1,a", "line 1: byte 0x81"),
-        ("csv", b"id,te\x81xt\n1,a", "line 1: byte 0x81"),
+        ("jsonl", b'[\n"\x81"]', "line 2: a NUL or undecodable byte"),
+        ("csv", b"id\x81,text\n1,a", "line 1: a NUL or undecodable byte"),
+        ("csv", b"id,te\x81xt\n1,a", "line 1: a NUL or undecodable byte"),
         ("csv", b"id,text\n", "no rows"),
     ],
 )
@@ -99,7 +113,7 @@ def test_the_size_limit_is_for_a_line(source, monkeypatch):
     ],
 )
 def test_only_the_start_is_read_for_the_first_records(monkeypatch, kind, start, line):
-    monkeypatch.setattr(delimited, "_QUOTED_CHARACTERS", 1000)
+    monkeypatch.setattr(delimited, "MAX_CELL_CHARACTERS", 1000)
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(data := io.BytesIO(start + line * 100_000)))
     items = InputReader(1000, kind).read(Path("-"))
     next(items)
