@@ -6,12 +6,13 @@ import re
 import unicodedata
 from array import array
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, pairwise
+from typing import cast
 
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ..errors import ArglinkError
 from ..io.jsonl_reader import make_doc
@@ -90,3 +91,8 @@ def tokenize(
         words += [word[start:end] for start, end in pairwise([0, *inner, len(word)])]
         spaces += [*[False] * len(inner), bool(token.whitespace_)]
     return Doc(nlp.vocab, words=words, spaces=spaces)
+
+
+def spans_at(doc: Doc, parts: Iterable[CharRange]) -> list[Span]:
+    """For trimmed ranges whose ends were among the `cuts` of `tokenize`."""
+    return [cast(Span, doc.char_span(*part)) for part in parts]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 import spacy
 from spacy.language import Language
@@ -13,12 +13,11 @@ from ..annotations.coverage import mark_partial
 from ..errors import ArglinkError
 from ..io.docbin import docs_to_bytes
 from ..io.files import replacing
-from .catalogue import FORMATS, ReadRequest, detect_format
-from .discourse.gum import SPLITS
+from .catalogue import FORMATS, detect_format
 from .holdout import hold_out
+from .reading import SPLITS, ReadRequest
 from .spelling import unify_labels
 from .summary import Summary, count_contents
-from .tools.arrows import Scheme
 
 
 def convert_file(
@@ -26,39 +25,28 @@ def convert_file(
     target: Path,
     *,
     format: str | None = None,
-    split: str | None = None,
     lang: str = "en",
-    trigger_labels: Sequence[str] = (),
-    arrows: str | None = None,
-    text_field: str | None = None,
-    columns: Sequence[str] = (),
     partial: bool = False,
     dev: Path | None = None,
     dev_share: float = 0.2,
     seed: int = 0,
+    **options: Any,
 ) -> Summary:
-    """Write `source` to the DocBins `target` and `dev`, which stay as they were if it fails."""
+    """Write `source` to the DocBins `target` and `dev`, which stay as they were if it fails.
+
+    `options` are the fields of `ReadRequest`.
+    """
     _check_paths(source, [target, dev] if dev else [target])
-    name = format or ("pairs" if columns else detect_format(source))
+    name = format or ("pairs" if options.get("columns") else detect_format(source))
     if name not in FORMATS:
         raise ArglinkError(f"Unknown format {name!r}: expected one of {', '.join(FORMATS)}.")
-    if split is not None and split not in SPLITS:
+    if (split := options.get("split")) not in (None, *SPLITS):
         raise ArglinkError(f"Unknown split {split!r}: expected one of {', '.join(SPLITS)}.")
-    given = {
-        "--split": split,
-        "--trigger-labels": trigger_labels,
-        "--arrows": arrows,
-        "--text-field": text_field,
-        "--columns": columns,
-    }
-    for option, value in given.items():
+    for option, value in options.items():
         if value and option not in FORMATS[name].options:
-            raise ArglinkError(
-                f"{source}: the format {name} has no use for it: leave out {option}."
-            )
-    request = ReadRequest(
-        source, blank(lang), split, Scheme(trigger_labels, arrows), text_field, columns
-    )
+            flag = "--" + option.replace("_", "-")
+            raise ArglinkError(f"{source}: the format {name} has no use for it: leave out {flag}.")
+    request = ReadRequest(source, blank(lang), **options)
     docs = list(FORMATS[name].read(request))
     if FORMATS[name].typed:
         unify_labels(docs, request.notes)

@@ -19,17 +19,14 @@ class Notes(Counter[str]):
         #: Whether any annotation was lost.
         self.dropped = False
 
-    def add(self, cause: str, place: str) -> None:
+    def add(self, cause: str, place: str | None) -> None:
         self[cause] += 1
-        self.places.setdefault(cause, []).append(place)
+        self.places.setdefault(cause, []).extend([place] if place else [])
 
     def drop(self, cause: str, place: str | None = None) -> None:
         """Note the loss of an annotation."""
         self.dropped = True
-        if place is None:
-            self[cause] += 1
-        else:
-            self.add(cause, place)
+        self.add(cause, place)
 
     def lines(self) -> list[str]:
         lines = []

@@ -10,8 +10,6 @@ from spacy.tokens import Doc
 
 from ..annotations import Event, update_events
 
-Speller = Callable[[str], str]
-
 
 def unify_labels(docs: Sequence[Doc], notes: Counter[str]) -> None:
     """Give each event type, role and sense its commonest spelling."""
@@ -41,7 +39,7 @@ def unify_labels(docs: Sequence[Doc], notes: Counter[str]) -> None:
             ]
 
 
-def _speller(labels: Iterable[str], notes: Counter[str]) -> Speller:
+def _speller(labels: Iterable[str], notes: Counter[str]) -> Callable[[str], str]:
     usual: dict[str, str] = {}
     for label, count in Counter(labels).most_common():
         if (chosen := usual.setdefault(label.casefold(), label)) != label:

@@ -4,14 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from ..corpora.discourse.conll16 import Entry, read_entries
+from pydantic import BeforeValidator
+
+from ..corpora.discourse.conll16 import Labelled
 from ..corpora.discourse.disrpt import KEY_COLUMNS, read_rows
 from ..corpora.discourse.label_sets import LABEL_SETS
+from ..corpora.reading import read_records
 from ..errors import ArglinkError
 from ..io.files import read_text
+from ..io.validation import Integer, JsonObject
 from ..pipe.metrics import label_scores, precision_recall_f
+
+#: Gold has five numbers a token, and a system's output only the third of them.
+TokenNumber = Annotated[
+    Integer, BeforeValidator(lambda v: v[2] if isinstance(v, list) and len(v) == 5 else v)
+]
+
+
+class Tokens(JsonObject, frozen=True):
+    TokenList: tuple[TokenNumber, ...]
+
+
+class Entry(Labelled):
+    Arg1: Tokens
+    Arg2: Tokens
 
 
 def score_conll16(gold: Path, predictions: Path) -> dict[str, Any]:
@@ -19,11 +37,12 @@ def score_conll16(gold: Path, predictions: Path) -> dict[str, Any]:
 
     `explicit` and `non_explicit` hold the same figures for those relations alone.
     """
-    wanted = list(read_entries(gold))
-    found = list(read_entries(predictions)) if read_text(predictions).strip() else []
-    for entry in found:
+    wanted = [entry for _, entry in read_records(gold, Entry, "relation")]
+    found, is_empty = [], not read_text(predictions).strip()
+    for place, entry in () if is_empty else read_records(predictions, Entry, "relation"):
         if len(entry.senses) > 1:
-            raise entry.node["Sense"].error(f"expected one sense, found {len(entry.senses)}.")
+            raise ArglinkError(f"{place}.Sense: expected one sense, found {len(entry.senses)}.")
+        found.append(entry)
     if found and not {entry.document for entry in found} & {entry.document for entry in wanted}:
         raise ArglinkError(f"{predictions}: none of its documents is in {gold}.")
     # The Chinese senses have one level, and all of them are scored.
@@ -48,14 +67,14 @@ def score_disrpt(gold: Path, predictions: Path) -> dict[str, Any]:
         raise ArglinkError(f"{gold}: there are no relations in this file.")
     if len(found) != len(wanted):
         raise ArglinkError(f"{predictions}: {len(found)} relations, but {len(wanted)} in {gold}.")
-    for theirs, ours in zip(wanted, found, strict=True):
-        if any(theirs.cells[key] != ours.cells[key] for key in KEY_COLUMNS):
+    for gold_row, predicted in zip(wanted, found, strict=True):
+        if any(gold_row.cells[key] != predicted.cells[key] for key in KEY_COLUMNS):
             raise ArglinkError(
-                f"{ours.place}: the document or the units differ from those of {theirs.place}. "
-                "Keep the rows in the gold's order."
+                f"{predicted.place}: the document or the units differ from those of "
+                f"{gold_row.place}. Keep the rows in the gold's order."
             )
-        if theirs.cells["label"] in ("", "_"):
-            raise ArglinkError(f"{theirs.place}: the gold has no label.")
+        if gold_row.cells["label"] in ("", "_"):
+            raise ArglinkError(f"{gold_row.place}: the gold has no label.")
     scores = label_scores(
         [[row.cells["label"]] for row in wanted], [row.cells["label"] or None for row in found]
     )
@@ -67,12 +86,12 @@ def _score_entries(
 ) -> dict[str, Any]:
     unclaimed: dict[tuple[Any, ...], list[str]] = {}
     for entry in predictions:
-        unclaimed.setdefault((entry.document, entry.tokens), []).append(entry.senses[0])
+        unclaimed.setdefault((entry.document, entry.Arg1, entry.Arg2), []).append(entry.senses[0])
     # Two relations may join the same arguments, so the right senses are handed out first.
     guesses: dict[int, str] = {}
     for only_right in (True, False):
         for i, entry in sorted(enumerate(gold), key=lambda item: len(item[1].senses)):
-            senses = unclaimed.get((entry.document, entry.tokens), [])
+            senses = unclaimed.get((entry.document, entry.Arg1, entry.Arg2), [])
             fitting = [sense for sense in senses if sense in entry.senses or not only_right]
             if fitting and i not in guesses:
                 guesses[i] = fitting[0]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import warnings
-from collections.abc import Container, Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
@@ -21,7 +21,7 @@ from ..annotations.nesting import inner_first
 from ..annotations.results import write_layer
 from ..annotations.storage import Offsets
 from ..errors import ArglinkError
-from .validation import Integer, JsonObject, Label, validate
+from .validation import Integer, JsonObject, Label, listed, validate
 from .versions import JSON_LAYOUT
 
 SOURCE_KEY = "spacy_arglink.source"
@@ -40,55 +40,10 @@ _PLAIN: dict[Value, Any] = {
     Value.NUMBER: StrictFloat,
 }
 
-_NAMES = {str: "a string", int: "an integer", list: "a list", dict: "an object", bool: "a boolean"}
 
-
-class Node:
-    """A JSON value that knows its path, for error messages."""
-
-    def __init__(self, value: Any, path: str) -> None:
-        self.value, self.path = value, path
-
-    def error(self, cause: str) -> ArglinkError:
-        return ArglinkError(f"{self.path}: {cause}")
-
-    def expect(self, kind: type) -> Any:
-        value = list(self.value) if isinstance(self.value, tuple) else self.value
-        if kind is int and isinstance(value, float) and value.is_integer():  # as pandas writes it
-            return int(value)
-        if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
-            found = "nothing" if value is None else repr(value)[:60]
-            raise self.error(f"expected {_NAMES[kind]}, found {found}.")
-        return value
-
-    def optional(self, kind: type) -> Any:
-        return None if self.value is None else self.expect(kind)
-
-    def label(self) -> str:
-        if not self.expect(str):
-            raise self.error("a label cannot be empty.")
-        return self.value
-
-    def score(self) -> float | None:
-        value = self.value
-        if value is not None and not (isinstance(value, (int, float)) and 0 <= value <= 1):
-            raise self.error(f"expected a number from 0 to 1, found {value!r}.")
-        return value
-
-    def __getitem__(self, key: str) -> Node:
-        return Node(self.expect(dict).get(key), f"{self.path}.{key}")
-
-    def __iter__(self) -> Iterator[Node]:
-        for i, item in enumerate(self.optional(list) or ()):
-            yield Node(item, f"{self.path}[{i}]")
-
-    def __bool__(self) -> bool:
-        return self.value is not None
-
-
-def set_source(doc: Doc, id: Any, meta: Mapping[str, Any]) -> Doc:
+def set_source(doc: Doc, id: Any, meta: Mapping[str, Any] | None = None) -> Doc:
     """The Doc, with the `id` and `meta` that our JSON gives it."""
-    doc.user_data[SOURCE_KEY] = json.dumps({"id": id, "meta": meta})
+    doc.user_data[SOURCE_KEY] = json.dumps({"id": id, "meta": meta or {}})
     return doc
 
 
@@ -105,6 +60,11 @@ def make_doc(text: str, nlp: Language, place: str) -> Doc:
             "Split it into several documents."
         )
     return nlp.make_doc(text)
+
+
+def mark_sentences(doc: Doc, starts: Container[int]) -> None:
+    for token in doc:
+        token.is_sent_start = token.i == 0 or token.i in starts
 
 
 def document_keys() -> set[str]:
@@ -153,18 +113,17 @@ class DocReader:
         lists = {key: value for key, value in self.data.items() if isinstance(value, list)}
         _check_keys(self.data, document_keys(), place, misspelt=lists, intended=LAYERS)
         if root.sentences is not None:
-            starts = {span.start for span in self._spans(root.sentences, f"{place}.sentences")}
-            for token in doc:
-                token.is_sent_start = token.i == 0 or token.i in starts
+            starts = {span.start for span in self._spans(f"{place}.sentences", root.sentences)}
+            mark_sentences(doc, starts)
         for layer in LAYERS.values():
             if self.data.get(layer.name) is not None:
-                items = _items(self.data[layer.name], f"{place}.{layer.name}")
+                items = listed(dict, self.data[layer.name], f"{place}.{layer.name}")
                 if layer is EVENTS:
                     write_layer(layer, doc, self._events(items))
                 else:
                     write_layer(layer, doc, [self._result(layer.result, *item) for item in items])
         if root.candidates is not None:
-            doc.spans["candidates"] = self._spans(root.candidates, f"{place}.candidates")
+            doc.spans["candidates"] = self._spans(f"{place}.candidates", root.candidates)
         set_partial(doc, root.triggers_partial)
         try:
             set_gold_fields(doc, root.gold_fields)
@@ -174,7 +133,7 @@ class DocReader:
 
     def _from_tokens(self, tokens: list[Any], nlp: Language) -> Doc:
         words, spaces, position = [], [], 0
-        ranges = [self._offsets(*item) for item in _items(tokens, f"{self.place}.tokens")]
+        ranges = [self._offsets(*item) for item in listed(Any, tokens, f"{self.place}.tokens")]
         for i, (start, end) in enumerate(ranges):
             if start != position:
                 break
@@ -189,7 +148,7 @@ class DocReader:
             )
         return Doc(nlp.vocab, words=words, spaces=spaces)
 
-    def _offsets(self, data: Any, place: str) -> Offsets:
+    def _offsets(self, place: str, data: Any) -> Offsets:
         """From `[start, end]`, or from an object with these keys and perhaps the quoted text."""
         if isinstance(data, dict):
             given = validate(_Range, data, place)
@@ -206,8 +165,8 @@ class DocReader:
             raise ArglinkError(f"{place}: the text at {start}-{end} is {found!r}, not {quoted!r}.")
         return start, end
 
-    def _span(self, data: Any, place: str) -> Span:
-        start, end = self._offsets(data, place)
+    def _span(self, place: str, data: Any) -> Span:
+        start, end = self._offsets(place, data)
         if (span := self.doc.char_span(start, end)) is None:
             raise ArglinkError(
                 f"{place}: {self.text[start:end]!r} at {start}-{end} does not start and end with "
@@ -215,64 +174,58 @@ class DocReader:
             )
         return span
 
-    def _spans(self, data: Any, place: str) -> list[Span]:
-        return [self._span(*item) for item in _items(data, place)]
+    def _spans(self, place: str, data: Any) -> list[Span]:
+        return [self._span(*item) for item in listed(Any, data, place)]
 
-    def _events(self, items: list[tuple[Any, str]]) -> list[Event]:
+    def _events(self, items: list[tuple[str, Any]]) -> list[Event]:
         inner: dict[int, list[int]] = {i: [] for i in range(len(items))}
-        for i, (data, place) in enumerate(items):
-            arguments = validate(dict, data, place).get("arguments") or []
-            for argument, at in _items(arguments, f"{place}.arguments"):
-                if (number := validate(dict, argument, at).get("event")) is not None:
+        for i, (place, data) in enumerate(items):
+            for at, argument in listed(dict, data.get("arguments"), f"{place}.arguments"):
+                if (number := argument.get("event")) is not None:
                     inner[i].append(_event_number(number, inner, f"{at}.event"))
-        for i in inner_first(inner, lambda i: items[i][1]):
+        for i in inner_first(inner, lambda i: items[i][0]):
             self.events[i] = self._result(EVENTS.result, *items[i])
         return [self.events[i] for i in range(len(items))]
 
-    def _result(self, result_type: ResultType, data: Any, place: str) -> Any:
+    def _result(self, result_type: ResultType, place: str, data: Any) -> Any:
         data = validate(dict, data, place)
         fields = result_type.fields
         keys = {key for f in fields for key in (_Range.model_fields if f.inline else [f.key])}
         _check_keys(data, keys, place, misspelt=data, intended=keys)
         values = {}
         for field in fields:
-            value, at = (
-                (data, place) if field.inline else (data.get(field.key), f"{place}.{field.key}")
-            )
+            value = data if field.inline else data.get(field.key)
+            at = place if field.inline else f"{place}.{field.key}"
             if value is not None or field.required:
-                values[field.name] = self._field(field, value, at)
+                values[field.name] = self._field(field, at, value)
             if field.parts and isinstance(value, dict) and value.get("parts") is not None:
-                values[field.parts] = self._spans(value["parts"], f"{at}.parts")
+                values[field.parts] = self._spans(f"{at}.parts", value["parts"])
         try:
             return result_type.cls(**values)
         except ValueError as error:
             raise ArglinkError(f"{place}: {error}") from None
 
-    def _field(self, field: Field, data: Any, place: str) -> Any:
+    def _field(self, field: Field, place: str, data: Any) -> Any:
         if field.container is list:
-            return [self._value(field, *item) for item in _items(data, place)]
+            return [self._value(field, *item) for item in listed(Any, data, place)]
         if field.container is dict:
             # A data frame fills in null for the keys that only other rows have.
             named = validate(dict[str, Any], data, place).items()
-            return {k: self._value(field, v, f"{place}.{k}") for k, v in named if v is not None}
-        return self._value(field, data, place)
+            return {k: self._value(field, f"{place}.{k}", v) for k, v in named if v is not None}
+        return self._value(field, place, data)
 
-    def _value(self, field: Field, data: Any, place: str) -> Any:
+    def _value(self, field: Field, place: str, data: Any) -> Any:
         match field.holds:
             case ResultType():
-                return self._result(field.holds, data, place)
+                return self._result(field.holds, place, data)
             case Value.EVENT:
                 return self.events[_event_number(data, self.events, place)]
             case Value.SPAN:
                 if isinstance(data, dict) and not field.inline:
                     keys = _Range.model_fields
                     _check_keys(data, keys, place, misspelt=data, intended=keys)
-                return self._span(data, place)
+                return self._span(place, data)
         return validate(_PLAIN[field.holds], data, place)
-
-
-def _items(data: Any, place: str) -> list[tuple[Any, str]]:
-    return [(item, f"{place}[{i}]") for i, item in enumerate(validate(list, data, place))]
 
 
 def _event_number(data: Any, known: Container[int], place: str) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
@@ -25,9 +26,30 @@ def _whole(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def requiring(holds: Callable[[Any], object], cause: str) -> BeforeValidator:
+    """For `Annotated`: a check of the raw value, with a cause in the format's own words."""
+
+    def check(value: Any) -> Any:
+        if not holds(value):
+            raise ValueError(cause)
+        return value
+
+    return BeforeValidator(check)
+
+
+def listing(what: str, *lengths: int) -> BeforeValidator:
+    """For `Annotated`: a list whose items mean different things by their position."""
+    return requiring(lambda v: isinstance(v, list) and len(v) in lengths, f"expected {what}.")
+
+
 #: Accepts 3.0, as pandas writes an integer, but no boolean or string.
 Integer = Annotated[int, Strict(), BeforeValidator(_whole)]
 Label = Annotated[str, Field(min_length=1)]
+Id = Annotated[
+    str | int,
+    requiring(lambda value: type(value) in (str, int), "expected a string or an integer."),
+    BeforeValidator(_whole),
+]
 
 #: Pydantic's causes name Python's types. These name JSON's.
 _CAUSES = {
@@ -83,3 +105,13 @@ def validate(kind: type[T], data: Any, place: str) -> T:
     else:
         cause = f"{first['msg'][0].lower()}{first['msg'][1:]}, found {found}."
     raise ArglinkError(f"{place}{path}: {cause}")
+
+
+def placed(items: Iterable[T], place: str) -> list[tuple[str, T]]:
+    """Each item of a JSON list, after its place."""
+    return [(f"{place}[{i}]", item) for i, item in enumerate(items)]
+
+
+def listed(kind: type[T], data: Any, place: str) -> list[tuple[str, T]]:
+    """Each item of an optional list as a `kind`, after its place."""
+    return placed(validate(list[kind], [] if data is None else data, place), place)  # type: ignore[valid-type]

@@ -18,7 +18,8 @@ from ..io.delimited import TableRow, plain_name, read_table
 from ..io.docbin import docs_from_bytes, docs_to_bytes, plain_vocab, unpack
 from ..io.json_text import checked, not_empty, parse_line, split_records
 from ..io.jsonl import source_of
-from ..io.jsonl_reader import Node, document_keys, make_doc, path_id, set_source
+from ..io.jsonl_reader import document_keys, make_doc, path_id, set_source
+from ..io.validation import validate
 
 BY_ENDING = {
     ".jsonl": "jsonl",
@@ -99,15 +100,14 @@ class InputReader:
         return self._object(place, parse_line(files.check_text(line, place), place))
 
     def _object(self, place: str, value: Any) -> InputRecord:
-        record = Node(checked(value, place), f"{place}: record")
-        fields = dict(record.expect(dict))
+        fields = validate(dict, checked(value, place), f"{place}: record")
         text_key = _key(fields, self.text_field or "text", place, "--text-field")
-        text = record[text_key].expect(str)
+        text = validate(str, fields.get(text_key), f"{place}: record.{text_key}")
         id_key = _key(fields, self.id_field or "id", place, "--id-field" if self.id_field else None)
         meta = {key: item for key, item in fields.items() if key not in (text_key, id_key)}
         if fields.keys() >= {"version", "events", "discourse_relations"}:  # an earlier output
             others = {key: item for key, item in meta.items() if key not in document_keys()}
-            meta = {**(record["meta"].optional(dict) or {}), **others}
+            meta = validate(dict, fields.get("meta") or {}, f"{place}: record.meta") | others
         # Python's JSON takes NaN, which other readers of our output would refuse.
         meta, id = json.loads(json.dumps([meta, fields.get(id_key)]), parse_constant=lambda _: None)
         return InputRecord(place, text, id, meta)

@@ -31,10 +31,10 @@ def test_rams(blank):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"evt_triggers": [[90, 90, [["x", 1]]]]}, "outside its 18 tokens"),
+        ({"evt_triggers": [[90, 90, [["x", 1]]]]}, "90-90 is no range in 18 tokens"),
         ({"gold_evt_links": [[[0, 0], [1, 1], "evt000arg00x"]]}, "no trigger"),
         ({"gold_evt_links": [[[6, 6], [1, 1], "attacker"]]}, "lacks a prefix"),
-        ({"sentences": ["Not split"]}, "lists of words"),
+        ({"sentences": ["Not split"]}, r"sentences\[0\]: expected a list"),
     ],
 )
 def test_a_bad_rams_record_names_its_line(blank, tmp_path, change, cause):

@@ -1,36 +1,30 @@
 import pytest
 
 from spacy_arglink import ArglinkError, to_dict
+from spacy_arglink.corpora import catalogue
 from spacy_arglink.corpora.catalogue import detect_format
-from spacy_arglink.corpora.discourse.conll16 import read_conll16
-from spacy_arglink.corpora.discourse.disrpt import read_disrpt
-from spacy_arglink.corpora.discourse.pdtb2 import read_pdtb2
-from spacy_arglink.corpora.discourse.pdtb3 import read_pdtb3
-from spacy_arglink.corpora.notes import Notes
+from spacy_arglink.corpora.reading import ReadRequest
 
 from . import samples
 from .samples import EXPECTED, TEXT, described, edit
 
 FORMATS = {
-    "pdtb2": (samples.write_pdtb2, read_pdtb2),
-    "pdtb3": (samples.write_pdtb3, read_pdtb3),
-    "conll16": (samples.write_conll16, read_conll16),
-    "disrpt": (samples.write_disrpt, lambda path, nlp, *rest: read_disrpt(path, nlp.vocab, *rest)),
+    name: getattr(samples, f"write_{name}") for name in ("pdtb2", "pdtb3", "conll16", "disrpt")
 }
 
 
 @pytest.fixture
 def read(blank):
     def read(name, path, *split):
-        notes = Notes()
-        return list(FORMATS[name][1](path, blank, notes, *split)), notes
+        request = ReadRequest(path, blank, *split)
+        return list(catalogue.FORMATS[name].read(request)), request.notes
 
     return read
 
 
 @pytest.mark.parametrize("name", FORMATS)
 def test_a_file_or_its_corpus_gives_parts_and_senses(read, tmp_path, name):
-    for path in (FORMATS[name][0](tmp_path), tmp_path):
+    for path in (FORMATS[name](tmp_path), tmp_path):
         (doc,), notes = read(name, path)
         assert (described([doc]), notes) == (EXPECTED, {})
         first = doc._.discourse_relations[0]
@@ -42,7 +36,7 @@ def test_a_file_or_its_corpus_gives_parts_and_senses(read, tmp_path, name):
 @pytest.mark.parametrize("name", FORMATS)
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_files_saved_on_windows_read_the_same(read, tmp_path, name, encoding):
-    FORMATS[name][0](tmp_path)
+    FORMATS[name](tmp_path)
     clean, _ = read(name, tmp_path)
     for path in tmp_path.rglob("*"):
         if path.is_file():
@@ -67,7 +61,7 @@ def test_files_saved_on_windows_read_the_same(read, tmp_path, name, encoding):
     ],
 )
 def test_a_malformed_line_is_an_error(read, tmp_path, name, old, new, message):
-    path = FORMATS[name][0](tmp_path)
+    path = FORMATS[name](tmp_path)
     edit(path, old, new)
     with pytest.raises(ArglinkError, match=f"{path.name}, {message}"):
         read(name, path)
@@ -86,7 +80,7 @@ def test_a_malformed_line_is_an_error(read, tmp_path, name, old, new, message):
     ],
 )
 def test_an_unreadable_relation_is_counted(read, tmp_path, name, old, new, cause):
-    path = FORMATS[name][0](tmp_path)
+    path = FORMATS[name](tmp_path)
     edit(path, old, new)
     docs, notes = read(name, path)
     (note,) = notes.elements()
@@ -97,7 +91,7 @@ def test_an_unreadable_relation_is_counted(read, tmp_path, name, old, new, cause
 @pytest.mark.parametrize("name", ["pdtb2", "pdtb3"])
 def test_the_papers_sections(read, tmp_path, name):
     for section in (0, 1, 2, 20, 21, 22, 23):
-        FORMATS[name][0](tmp_path, f"wsj_{section:02}07")
+        FORMATS[name](tmp_path, f"wsj_{section:02}07")
     for split, sections in {"train": "02 20", "dev": "00 01", "test": "21 22"}.items():
         docs, _ = read(name, tmp_path, split)
         assert [to_dict(doc)["id"][4:6] for doc in docs] == sections.split()

@@ -1,14 +1,12 @@
 """The readers of OneIE, TextEE and WikiEvents, on invented records."""
 
 import json
-from collections import Counter
 
 import pytest
 
 from spacy_arglink import ArglinkError, to_dict
-from spacy_arglink.corpora.events.oneie import read_oneie
-from spacy_arglink.corpora.events.textee import read_textee
-from spacy_arglink.corpora.events.wikievents import read_wikievents
+from spacy_arglink.corpora.events import oneie, textee, wikievents
+from spacy_arglink.corpora.reading import ReadRequest
 from spacy_arglink.io.docbin import read_docs, write_docs
 from spacy_arglink.text.sentences import has_sentences
 
@@ -39,18 +37,19 @@ RECORD = {
     ),
 }
 EXTRAS = {
-    read_oneie: {"sent_id": "d-0", "relation_mentions": []},
-    read_textee: {"wnd_id": "d_1", "lang": "en"},
-    read_wikievents: {"sentences": [[[[w, 0, 0] for w in s.split()], s] for s in SENTENCES]},
+    oneie: {"sent_id": "d-0", "relation_mentions": []},
+    textee: {"wnd_id": "d_1", "lang": "en"},
+    wikievents: {"sentences": [[[[w, 0, 0] for w in s.split()], s] for s in SENTENCES]},
 }
 
 
 @pytest.fixture
 def read(blank, tmp_path):
     def run(reader, **changes):
-        path, notes = tmp_path / "a.json", Counter()
+        path = tmp_path / "a.json"
         path.write_text(f"\n{json.dumps(RECORD | EXTRAS[reader] | changes)}\n")
-        return list(reader(path, blank.vocab, notes)), notes
+        request = ReadRequest(path, blank)
+        return list(reader.read(request)), request.notes
 
     return run
 
@@ -58,9 +57,9 @@ def read(blank, tmp_path):
 @pytest.mark.parametrize(
     ("reader", "source", "starts"),
     [
-        (read_oneie, ("d-0", {"doc_id": "d"}), [0]),
-        (read_textee, ("d_1", {"doc_id": "d"}), None),
-        (read_wikievents, ("d", {}), [0, 4]),
+        (oneie, ("d-0", {"doc_id": "d"}), [0]),
+        (textee, ("d_1", {"doc_id": "d"}), None),
+        (wikievents, ("d", {}), [0, 4]),
     ],
 )
 def test_a_record(read, blank, tmp_path, reader, source, starts):
@@ -87,12 +86,12 @@ def test_nothing_found_is_still_annotated(read, reader):
 
 
 def test_textee_knows_rams_for_partial(read):
-    (doc,), notes = read(read_textee, doc_id="nw_RC00")
+    (doc,), notes = read(textee, doc_id="nw_RC00")
     assert (doc._.triggers_partial, notes.total()) == (True, 1)
 
 
 def test_ids(read, blank):
-    (doc,), _ = read(read_oneie, sent_id=None, wnd_id="d-3")
+    (doc,), _ = read(oneie, sent_id=None, wnd_id="d-3")
     assert to_dict(doc)["id"] == "d-3"
     assert to_dict(event_gold(blank.vocab)[0])["id"] == "train0"
 
@@ -108,7 +107,7 @@ def test_ids(read, blank):
     ],
 )
 def test_adjustments_are_counted(read, changes, note):
-    docs, notes = read(read_textee, **changes)
+    docs, notes = read(textee, **changes)
     assert [(note in key, count) for key, count in notes.items()] == [(True, 1)]
     assert all(len(doc.spans["candidates"]) == 3 and doc._.events[0].arguments for doc in docs)
 
@@ -116,17 +115,17 @@ def test_adjustments_are_counted(read, changes, note):
 @pytest.mark.parametrize(
     ("reader", "changes", "cause"),
     [
-        (read_oneie, {"tokens": "Not split"}, "tokens: expected a list"),
-        (read_oneie, {"tokens": ["a", ""]}, r"tokens\[1\]: a token cannot be empty"),
-        (read_oneie, {"sent_id": None}, "sent_id: expected a string"),
-        (read_oneie, {"event_mentions": None}, "event_mentions: expected a list"),
-        (read_oneie, {"entity_mentions": []}, "entity_id: .* no entity mention 'mill'"),
-        (read_textee, {"entity_mentions": [mention(2, 2, id="a")]}, "Ends are exclusive"),
-        (read_textee, {"entity_mentions": [mention(8, 10, id="a")]}, "no range in 9 tokens"),
-        (read_textee, {"entity_mentions": [mention(0, n, id="a") for n in (1, 2)]}, "two diff"),
-        (read_textee, {"event_mentions": attack(mention(0, 1))}, "role: expected a string"),
-        (read_wikievents, {"sentences": []}, "hold 0 tokens, but `tokens` has 9"),
-        (read_wikievents, {"sentences": [TOKENS]}, "a list of its tokens, then its text"),
+        (oneie, {"tokens": "Not split"}, "tokens: expected a list"),
+        (oneie, {"tokens": ["a", ""]}, r"tokens\[1\]: a token cannot be empty"),
+        (oneie, {"sent_id": None}, "sent_id: expected a string"),
+        (oneie, {"event_mentions": None}, "event_mentions: expected a list"),
+        (oneie, {"entity_mentions": []}, "entity_id: .* no entity mention 'mill'"),
+        (textee, {"entity_mentions": [mention(2, 2, id="a")]}, "Ends are exclusive"),
+        (textee, {"entity_mentions": [mention(8, 10, id="a")]}, "no range in 9 tokens"),
+        (textee, {"entity_mentions": [mention(0, n, id="a") for n in (1, 2)]}, "two diff"),
+        (textee, {"event_mentions": attack(mention(0, 1))}, "role: expected a string"),
+        (wikievents, {"sentences": []}, "hold 0 tokens, but `tokens` has 9"),
+        (wikievents, {"sentences": [TOKENS]}, "a list of its tokens, then its text"),
     ],
 )
 def test_a_bad_record_names_its_line_and_field(read, reader, changes, cause):

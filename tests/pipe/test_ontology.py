@@ -47,7 +47,7 @@ def test_from_the_data(docs):
         ('["meet"]', "expected an object"),
         ('{"meet": "guest"}', "meet: expected a list of roles"),
         ('{"meet": ["guest", 2]}', r"meet\[1\]: expected a string"),
-        ('{"meet": {"guest": 0}}', "meet.guest: expected a count of 1 or more"),
+        ('{"meet": {"guest": 0}}', "meet.guest: input should be greater than or equal to 1"),
         ('{"meet": {"guest": true}}', "meet.guest: expected an integer"),
         ('{"meet": {"": 1}}', "cannot be empty"),
         ('{"meet": [], "meet": []}', "'meet' is listed twice"),

@@ -12,16 +12,17 @@ from spacy.vocab import Vocab
 
 from ...errors import ArglinkError
 from ...io.files import read_lines
+from ...io.jsonl_reader import mark_sentences, set_source
+from ..characters import CharRange
 from ..notes import Notes
+from ..reading import ReadRequest, Sample
 from .relations import (
     CLASSES,
     MASKED,
-    CharRange,
     StatedRelation,
     Unreadable,
     counting_unreadable,
     is_masked,
-    named,
     read_labels,
 )
 from .treebank import make_doc, read_documents
@@ -77,14 +78,19 @@ def read_rows(path: Path, needed: Sequence[str]) -> Iterator[RelsRow]:
         yield RelsRow(place, dict(zip(header, cells, strict=False)))
 
 
-def read_disrpt(path: Path, vocab: Vocab, notes: Notes, split: str | None = None) -> Iterator[Doc]:
+def recognise(sample: Sample) -> bool:
+    return set(sample.line.lower().split()) >= set(KEY_COLUMNS) or sample.holds("*.rels")
+
+
+def read(request: ReadRequest) -> Iterator[Doc]:
     """A `.rels` file or a folder of them. Only `*_dev.rels` belongs to the split `dev`."""
+    path, split = request.path, request.split
     pattern = "[!.]*.rels" if split is None else f"[!.]*_{split}.rels"
     files = sorted(path.glob(pattern)) if path.is_dir() else [path]
     if not files or (split is not None and not files[0].match(pattern)):
         raise ArglinkError(f"{path}: found no file named {pattern.removeprefix('[!.]')}.")
     for file in files:
-        yield from _read_file(file, vocab, notes)
+        yield from _read_file(file, request.nlp.vocab, request.notes)
 
 
 def _read_file(path: Path, vocab: Vocab, notes: Notes) -> Iterator[Doc]:
@@ -112,9 +118,9 @@ def _read_file(path: Path, vocab: Vocab, notes: Notes) -> Iterator[Doc]:
             cause = "no .conllu or .tok has their tokens"
             notes[f"documents made of the sentences that their relations quote: {cause}"] += 1
             doc, positions = _from_rows(rows, vocab)
-            doc = _with_sentences(doc, rows, positions)
+            _mark_quoted_sentences(doc, rows, positions)
         elif beside is not None and beside.suffix == ".tok":
-            doc = _with_sentences(doc, rows, positions)
+            _mark_quoted_sentences(doc, rows, positions)
         relations = []
         for record in records:
             with counting_unreadable(notes):
@@ -122,7 +128,7 @@ def _read_file(path: Path, vocab: Vocab, notes: Notes) -> Iterator[Doc]:
                     raise Unreadable("a unit's text is not at its token numbers.")
                 relations.append(record.relation(*arguments))
         doc._.discourse_relations = relations
-        yield named(doc, name)
+        yield set_source(doc, name)
 
 
 def _is_directed(rows: Sequence[RelsRow]) -> bool:
@@ -179,12 +185,6 @@ def _from_rows(rows: Sequence[RelsRow], vocab: Vocab) -> tuple[Doc, dict[int, in
     return doc, {number: i for i, number in enumerate(order)}
 
 
-def _with_sentences(doc: Doc, rows: Sequence[RelsRow], positions: Mapping[int, int]) -> Doc:
+def _mark_quoted_sentences(doc: Doc, rows: Sequence[RelsRow], positions: Mapping[int, int]) -> None:
     edges = {edge for row in rows for key, _ in _SENTENCES for r in row.ranges(key) for edge in r}
-    starts = {0, *(positions[edge] for edge in edges if edge in positions)}
-    return Doc(
-        doc.vocab,
-        words=[token.text for token in doc],
-        spaces=[bool(token.whitespace_) for token in doc],
-        sent_starts=[i in starts for i in range(len(doc))],
-    )
+    mark_sentences(doc, {positions[edge] for edge in edges if edge in positions})

@@ -12,13 +12,23 @@ from spacy.vocab import Vocab
 
 from ...errors import ArglinkError
 from ...io.files import read_lines, read_text
+from ...io.jsonl_reader import set_source
 from ..characters import CharRange
-from .pdtb3 import read_record
-from .relations import named
+from ..reading import SPLITS, ReadRequest, Sample
+from .pdtb3 import COLUMNS
+from .relations import Unreadable
 from .treebank import make_doc, read_sentences
 
 STANDOFF = Path("rst/gdtb/pdtb")
-SPLITS = ("train", "dev", "test")
+
+
+def recognise(sample: Sample) -> bool:
+    return sample.holds("splits.md") and sample.holds(STANDOFF.as_posix())
+
+
+def read(request: ReadRequest) -> Iterator[Doc]:
+    for split in SPLITS if request.split is None else [request.split]:
+        yield from read_gum(request.path, split, request.nlp.vocab, request.notes)
 
 
 def read_splits(root: Path) -> dict[str, list[str]]:
@@ -48,12 +58,12 @@ def read_gum(root: Path, split: str, vocab: Vocab, notes: Counter[str]) -> Itera
         relations = []
         for place, line in read_lines(root / STANDOFF / "gold/00" / name):
             try:
-                record = read_record(line, notes)
+                record = COLUMNS.read(COLUMNS.split(line, place), place, notes)
                 relations.append(record.relation(*map(tokens.parts, record.arguments)))
-            except ValueError as error:
+            except Unreadable as error:
                 raise ArglinkError(f"{place}: {error}") from None
         doc._.discourse_relations = relations
-        yield named(doc, name)
+        yield set_source(doc, name)
 
 
 class _RawOffsets:
@@ -78,8 +88,6 @@ class _RawOffsets:
         for first, last in ranges:
             start, end = self.starts.get(first), self.ends.get(last)
             if start is None or end is None or start >= end:
-                raise ValueError(
-                    f"'{first}..{last}' is not a range of whole words in the raw text."
-                )
+                raise Unreadable(f"'{first}..{last}' is not a range of whole words in the text.")
             parts.append(self.doc[start:end])
         return parts

@@ -7,10 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from spacy.tokens import Doc, Span
+from spacy.tokens import Span
 
 from ...annotations import KINDS, KINDS_WITH_SENSE, DiscourseRelation
-from ...io.jsonl_reader import set_source
 from ..characters import CharRange
 from ..notes import Notes
 
@@ -24,17 +23,13 @@ _MISSPELT = {"cmparison.concession": "Comparison.Concession"}
 class Unreadable(ValueError):
     """A well-formed record that makes no relation. Its message is a key of the notes."""
 
-    @property
-    def note(self) -> str:
-        return f"relations dropped: {str(self).removesuffix('.')}"
-
 
 @contextmanager
-def counting_unreadable(notes: Notes) -> Iterator[None]:
+def counting_unreadable(notes: Notes, place: str | None = None) -> Iterator[None]:
     try:
         yield
     except Unreadable as error:
-        notes.drop(error.note)
+        notes.drop(f"relations dropped: {str(error).removesuffix('.')}", place)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +38,7 @@ class StatedRelation:
     senses: Sequence[str]
     connective: str | None = None
     #: Each argument's parts, in characters or in tokens as the format has them.
-    arguments: Sequence[Sequence[CharRange]]
+    arguments: Sequence[Sequence[CharRange]] = ()
     #: Each argument's text, where the format repeats it.
     quotes: Sequence[str] | None = None
 
@@ -94,20 +89,9 @@ def read_labels(kind: str, labels: Iterable[str], notes: Counter[str]) -> tuple[
     return known, senses
 
 
-def check_classes(senses: Iterable[str]) -> None:
-    for sense in senses:
-        if sense.split(".")[0] not in CLASSES:
-            raise Unreadable(f"the sense {sense!r} starts with none of {', '.join(CLASSES)}.")
-
-
 def is_masked(text: str) -> bool:
     """Corpora that may not share their text put underscores in its place."""
     return set("".join(text.split())) == {"_"}
-
-
-def named(doc: Doc, name: str) -> Doc:
-    """The Doc, with the `id` that our JSON gives it."""
-    return set_source(doc, name, {})
 
 
 def cover(parts: Sequence[Span]) -> Span:

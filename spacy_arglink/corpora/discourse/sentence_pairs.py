@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
-from spacy.language import Language
 from spacy.tokens import Doc
 
-from ...annotations import KINDS_WITH_SENSE, DiscourseRelation
+from ...annotations import KINDS_WITH_SENSE
 from ...errors import ArglinkError
-from ...io.delimited import Names, read_table
+from ...io.delimited import Names, find_table, read_table
 from ...io.files import read_text
-from ...io.jsonl_reader import set_source
+from ...io.jsonl_reader import mark_sentences, set_source
 from ...text.sentences import sentence_starts
 from ..characters import tokenize
 from ..notes import Notes
-from .relations import CLASSES, Unreadable, read_labels
+from ..reading import ReadRequest, Sample
+from .relations import CLASSES, StatedRelation, Unreadable, counting_unreadable, read_labels
 
 _STEMS = ("arg", "argument", "sentence", "sent", "text", "unit", "s")
 COLUMNS: Sequence[Names] = (
@@ -27,8 +26,14 @@ COLUMNS: Sequence[Names] = (
 )
 
 
-def read_pairs(path: Path, columns: Sequence[str], nlp: Language, notes: Notes) -> Iterator[Doc]:
+def recognise(sample: Sample) -> bool:
+    named = sample.path.suffix.lower() in (".csv", ".tsv") and bool(sample.line)
+    return named or find_table(sample.start, "", COLUMNS) is not None
+
+
+def read(request: ReadRequest) -> Iterator[Doc]:
     """`columns` names the first sentence's, the second's and the label's, or is empty."""
+    path, columns, nlp, notes = request.path, request.columns, request.nlp, request.notes
     if columns and len(set(columns)) != len(COLUMNS):
         raise ArglinkError("--columns takes three names: the two sentences', then the label's.")
     wanted = [[name] for name in columns] or COLUMNS
@@ -42,43 +47,34 @@ def read_pairs(path: Path, columns: Sequence[str], nlp: Language, notes: Notes) 
         cells = [cell.strip() for cell in table.cells(row, needed[:2])]
         first, second, label = (cells[column] for column in needed)
         kind, connective, name = ("" if column is None else cells[column] for column in optional)
-        try:
-            if not first or not second:
-                raise Unreadable("a sentence is missing.")
-            if not label and not kind:
-                raise Unreadable("the label is missing.")
-            if label.lower() in ("explicit", "implicit", "altlex") and not kind:
-                kind, label = label, ""
-            # A kind in place of a label is no disagreement unless the row states another.
-            kind, senses = read_labels(kind or "Implicit", [label], notes if kind else Notes())
-        except Unreadable as error:
-            notes.drop(error.note, row.place)
-            continue
-        if senses and (kind not in KINDS_WITH_SENSE or not label.strip(".")):
-            notes.add("labels left out: they are no sense, or the kind has none", row.place)
-            senses = []
-        doc = tokenize(f"{first} {second}", {len(first), len(first) + 1}, nlp, notes, row.place)
-        middle = next(token.i for token in doc if token.idx > len(first))
-        starts = {middle, *sentence_starts(doc)}
-        for token in doc:
-            token.is_sent_start = token.i in starts
-        senses = [_as_in_the_pdtb(sense) for sense in senses]
-        doc._.discourse_relations = [
-            DiscourseRelation(
-                arg1=doc[:middle],
-                arg2=doc[middle:],
-                kind=kind,
-                sense=next(iter(senses), None),
-                gold_senses=senses or None,
-                connective=connective or None,
-            )
-        ]
         meta = {
             header: cell
             for i, (header, cell) in enumerate(zip(table.names, cells, strict=True))
             if cell and i not in (*needed, *optional)
         }
-        yield set_source(doc, name or None, meta)
+        with counting_unreadable(notes, row.place):
+            if not first or not second:
+                raise Unreadable("a sentence is missing.")
+            kind, senses = _labels(kind, label, row.place, notes)
+            doc = tokenize(f"{first} {second}", {len(first), len(first) + 1}, nlp, notes, row.place)
+            middle = next(token.i for token in doc if token.idx > len(first))
+            mark_sentences(doc, {middle, *sentence_starts(doc)})
+            stated = StatedRelation(kind=kind, senses=senses, connective=connective or None)
+            doc._.discourse_relations = [stated.relation([doc[:middle]], [doc[middle:]])]
+            yield set_source(doc, name or None, meta)
+
+
+def _labels(kind: str, label: str, place: str, notes: Notes) -> tuple[str, list[str]]:
+    if not label and not kind:
+        raise Unreadable("the label is missing.")
+    if label.lower() in ("explicit", "implicit", "altlex") and not kind:
+        kind, label = label, ""
+    # A kind in place of a label is no disagreement unless the row states another.
+    kind, senses = read_labels(kind or "Implicit", [label], notes if kind else Notes())
+    if senses and (kind not in KINDS_WITH_SENSE or not label.strip(".")):
+        notes.add("labels left out: they are no sense, or the kind has none", place)
+        return kind, []
+    return kind, [_as_in_the_pdtb(sense) for sense in senses]
 
 
 def _as_in_the_pdtb(sense: str) -> str:

@@ -2,27 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 
 from ...io.files import read_text
-from ..characters import CharRange, is_inside_word, tokenize, trim
+from ...io.jsonl_reader import set_source
+from ..characters import CharRange, is_inside_word, spans_at, tokenize, trim
 from ..notes import Notes
-from .relations import StatedRelation, Unreadable, counting_unreadable, named
-
-
-def read_ranges(field: str) -> list[CharRange]:
-    """The PDTB's notation, `3..10;15..20`."""
-    ranges = []
-    for piece in field.split(";") if field.strip() else ():
-        if not (match := re.fullmatch(r"(\d+)\.\.(\d+)", piece.strip())):
-            raise ValueError(f"{piece!r} is not a range of characters such as 3..10.")
-        ranges.append((int(match[1]), int(match[2])))
-    return ranges
+from .relations import StatedRelation, Unreadable, counting_unreadable
 
 
 def read_raw(path: Path, records: Sequence[StatedRelation], notes: Notes) -> str:
@@ -47,11 +37,11 @@ def read_standoff(
         else:
             apart.append(record)
     if text is not None and (held or not apart):
-        yield named(_annotate(name, text, held, nlp, notes), name)
+        yield set_source(_annotate(name, text, held, nlp, notes), name)
     cause = "there is no raw text" if text is None else "the raw text differs at their offsets"
     for record in apart:
         with counting_unreadable(notes):
-            doc = named(from_quotes(record, nlp, notes), name)
+            doc = set_source(from_quotes(record, nlp, notes), name)
             notes[f"relations made documents of their own: {cause}"] += 1
             yield doc
 
@@ -109,11 +99,9 @@ def _annotate(
             located.append((record, [[_trim(text, r) for r in a] for a in record.arguments]))
     cuts = {edge for _, arguments in located for a in arguments for part in a for edge in part}
     doc = tokenize(text, cuts, nlp, notes, name)
-    relations = []
-    for record, arguments in located:
-        with counting_unreadable(notes):
-            relations.append(record.relation(*([_span(doc, r) for r in a] for a in arguments)))
-    doc._.discourse_relations = relations
+    doc._.discourse_relations = [
+        record.relation(*(spans_at(doc, a) for a in arguments)) for record, arguments in located
+    ]
     return doc
 
 
@@ -122,9 +110,3 @@ def _trim(text: str, part: CharRange) -> CharRange:
     if not 0 <= start < end <= len(text) or (trimmed := trim(text, part)) is None:
         raise Unreadable("an argument is empty or lies outside the raw text.")
     return trimmed
-
-
-def _span(doc: Doc, part: CharRange) -> Span:
-    if (span := doc.char_span(*part)) is None:
-        raise Unreadable("the tokenizer changed the text of an argument.")
-    return span

@@ -6,97 +6,104 @@ Offsets count a record's tokens, ends exclusive, and an argument names its entit
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Collection, Iterator
-from pathlib import Path
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from spacy.tokens import Doc, Span
-from spacy.vocab import Vocab
 
 from ...annotations import Argument, Event
 from ...annotations.groups import set_candidates
-from ...io.json_text import read_json_lines
-from ...io.jsonl_reader import Node, set_source
+from ...errors import ArglinkError
+from ...io.jsonl_reader import set_source
+from ...io.validation import Id, Integer, JsonObject, Label, placed, validate
+from ..reading import ReadRequest, read_records
+from .tokens import Word, join_words, token_span
 
 
-def read_records(path: Path, notes: Counter[str]) -> Iterator[Node]:
-    for place, data in read_json_lines(path):
-        record = Node(data, f"{place}: record")
-        if record["tokens"].expect(list) or record["event_mentions"].value:
-            yield record
-        else:
-            notes["records without tokens skipped"] += 1
+class TokenRange(JsonObject):
+    start: Integer
+    end: Integer
+    text: str | None = None
+
+
+class EntityMention(TokenRange):
+    id: Id
+
+
+class ArgumentMention(JsonObject, extra="allow"):
+    role: Label
+    entity_id: Id | None = None
+
+
+class EventMention(JsonObject):
+    event_type: Label
+    trigger: TokenRange
+    arguments: list[ArgumentMention]
+
+
+class MentionRecord(JsonObject):
+    doc_id: Any = None
+    tokens: list[Word]
+    entity_mentions: list[EntityMention]
+    event_mentions: list[EventMention]
+    relation_mentions: list[Any] = []
 
 
 def read_mentions(
-    record: Node, vocab: Vocab, notes: Counter[str], *, id_key: str, starts: Collection[int] | None
-) -> Doc:
-    """`starts` holds each sentence's first token, or is None where the layout does not say."""
-    words = [_word(token) for token in record["tokens"]]
-    doc = Doc(
-        vocab,
-        words=words,
-        spaces=[i + 1 < len(words) for i in range(len(words))],
-        sent_starts=None if starts is None else [i in starts for i in range(len(words))],
-    )
-    entities = _entities(record["entity_mentions"], doc, notes)
-    extents = {(span.start, span.end) for span in entities.values()}
+    request: ReadRequest,
+    id_keys: Sequence[str],
+    sentence_lengths: Callable[[dict[str, Any], str], list[int] | None],
+) -> Iterator[Doc]:
+    """A Doc is named by the first of `id_keys` that its record has."""
+    for place, data in read_records(request.path, dict[str, Any]):
+        if data.get("tokens") == [] and not data.get("event_mentions"):
+            request.notes["records without tokens skipped"] += 1
+            continue
+        record = validate(MentionRecord, data, place)
+        doc = join_words(record.tokens, request.nlp.vocab, sentence_lengths(data, place))
+        _annotate(doc, record, place, request.notes)
+        key = next((key for key in id_keys if data.get(key) is not None), id_keys[0])
+        meta = {} if key == "doc_id" or record.doc_id is None else {"doc_id": record.doc_id}
+        yield set_source(doc, validate(Id, data.get(key), f"{place}.{key}"), meta)
+
+
+def _annotate(doc: Doc, record: MentionRecord, place: str, notes: Counter[str]) -> None:
+    def locate(mention: TokenRange, where: str) -> Span:
+        span = token_span(doc, mention.start, mention.end, where, inclusive=False)
+        # No error: the text may be the annotators', from before a span was fitted to the tokens.
+        if mention.text is not None and "".join(mention.text.split()) != "".join(span.text.split()):
+            notes["mentions read by their offsets, whose text differs"] += 1
+        return span
+
+    def argument(where: str, item: ArgumentMention) -> Argument:
+        own = item.model_extra or {}
+        if "start" in own or "end" in own:
+            return Argument(role=item.role, span=locate(validate(TokenRange, own, where), where))
+        if item.entity_id not in entities:
+            raise ArglinkError(
+                f"{where}.entity_id: the record has no entity mention {item.entity_id!r}."
+            )
+        return Argument(role=item.role, span=entities[item.entity_id])
+
+    entities: dict[Id | None, Span] = {}
+    for where, mention in placed(record.entity_mentions, f"{place}.entity_mentions"):
+        if entities.setdefault(mention.id, span := locate(mention, where)) != span:
+            raise ArglinkError(f"{where}.id: {mention.id!r} names two different spans.")
     set_candidates(doc, entities.values())
-    record["event_mentions"].expect(list)
-    doc._.events = events = [_event(e, doc, entities, notes) for e in record["event_mentions"]]
-    spans = [argument.span for event in events for argument in event.arguments]
+    doc._.events = events = [
+        Event(
+            trigger=locate(event.trigger, f"{where}.trigger"),
+            type=event.event_type,
+            arguments=[argument(*item) for item in placed(event.arguments, f"{where}.arguments")],
+        )
+        for where, event in placed(record.event_mentions, f"{place}.event_mentions")
+    ]
+    extents = set(entities.values())
     counts = {
         "entity mentions merged with another on the same tokens": len(entities) - len(extents),
         "arguments kept that are no entity mention": sum(
-            (span.start, span.end) not in extents for span in spans
+            argument.span not in extents for event in events for argument in event.arguments
         ),
-        "entity relations not read": len(record["relation_mentions"].optional(list) or ()),
+        "entity relations not read": len(record.relation_mentions),
     }
     notes.update(+Counter(counts))
-    meta = {"doc_id": record["doc_id"].value} if id_key != "doc_id" and record["doc_id"] else {}
-    return set_source(doc, _id(record[id_key]), meta)
-
-
-def _word(token: Node) -> str:
-    if not token.expect(str):
-        raise token.error("a token cannot be empty.")
-    return token.value
-
-
-def _id(node: Node) -> str | int:
-    return node.expect(int if isinstance(node.value, int) else str)
-
-
-def _entities(mentions: Node, doc: Doc, notes: Counter[str]) -> dict[str | int, Span]:
-    mentions.expect(list)
-    entities: dict[str | int, Span] = {}
-    for mention in mentions:
-        span = _span(mention, doc, notes)
-        if entities.setdefault(_id(mention["id"]), span) != span:
-            raise mention["id"].error(f"{mention['id'].value!r} names two different spans.")
-    return entities
-
-
-def _event(node: Node, doc: Doc, entities: dict[str | int, Span], notes: Counter[str]) -> Event:
-    node["arguments"].expect(list)
-    arguments = []
-    for item in node["arguments"]:
-        if item["start"] or item["end"]:
-            span = _span(item, doc, notes)
-        elif (name := _id(item["entity_id"])) in entities:
-            span = entities[name]
-        else:
-            raise item["entity_id"].error(f"the record has no entity mention {name!r}.")
-        arguments.append(Argument(role=item["role"].label(), span=span))
-    trigger = _span(node["trigger"], doc, notes)
-    return Event(trigger=trigger, type=node["event_type"].label(), arguments=arguments)
-
-
-def _span(mention: Node, doc: Doc, notes: Counter[str]) -> Span:
-    start, end = mention["start"].expect(int), mention["end"].expect(int)
-    if not 0 <= start < end <= len(doc):
-        raise mention.error(f"{start}-{end} is no range in {len(doc)} tokens. Ends are exclusive.")
-    span, text = doc[start:end], mention["text"].optional(str)
-    # No error: the text may be the annotators', from before a span was fitted to the tokens.
-    if text is not None and "".join(text.split()) != "".join(span.text.split()):
-        notes["mentions read by their offsets, whose text differs"] += 1
-    return span

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from ...errors import ArglinkError
 from ...io.files import read_text
 from ...io.json_text import parse_file
-from ...io.jsonl_reader import Node
+from ...io.validation import Integer, Label, validate
 from .rams import read_multiplicities
 
 #: A type's roles with their limits, or a list of them, which states none.
 Roles = dict[str, int] | list[str]
+Count = Annotated[Integer, Field(ge=1)]
 
 
 def read_ontology(path: Path) -> dict[str, Roles]:
@@ -27,24 +30,20 @@ def read_ontology(path: Path) -> dict[str, Roles]:
                 raise ArglinkError(f"{path}: {key!r} is listed twice.")
         return dict(pairs)
 
-    root = Node(parse_file(text, path, object_pairs_hook=unique), f"{path}: ontology")
-    if not root.expect(dict):
+    place = f"{path}: ontology"
+    types = validate(dict[Label, Any], parse_file(text, path, object_pairs_hook=unique), place)
+    if not types:
         raise ArglinkError(f"{path}: there are no event types in this file.")
-    return {name: _roles(root[name]) for name in _names(root)}
+    return {name: _roles(roles, f"{place}.{name}") for name, roles in types.items()}
 
 
-def _roles(node: Node) -> Roles:
-    if isinstance(node.value, dict) and isinstance(node.value.get("roles"), list):
-        node = node["roles"]  # KAIROS has them beside a template and keywords
-    if isinstance(node.value, list):
-        return [role.label() for role in node]
-    if not isinstance(node.value, dict):
-        raise node.error("expected a list of roles, or an object with a count for each role.")
-    for role in _names(node):
-        if node[role].expect(int) < 1:
-            raise node[role].error(f"expected a count of 1 or more, found {node[role].value}.")
-    return node.value
-
-
-def _names(node: Node) -> list[str]:
-    return [Node(key, node.path).label() for key in node.value]
+def _roles(roles: Any, place: str) -> Roles:
+    if isinstance(roles, list):
+        return validate(list[Label], roles, place)
+    if not isinstance(roles, dict):
+        raise ArglinkError(
+            f"{place}: expected a list of roles, or an object with a count for each role."
+        )
+    if isinstance(roles.get("roles"), list):  # KAIROS has them beside a template and keywords
+        return _roles(roles["roles"], f"{place}.roles")
+    return validate(dict[Label, Count], roles, place)

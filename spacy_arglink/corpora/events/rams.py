@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
@@ -12,21 +12,50 @@ from spacy.vocab import Vocab
 from ...annotations import Argument, Event
 from ...errors import ArglinkError
 from ...io.files import read_lines
-from ...io.json_text import read_json_lines
 from ...io.jsonl_reader import set_source
+from ...io.validation import Integer, JsonObject, Label, listing, placed, requiring
+from ..reading import SPLITS, ReadRequest, Sample, read_records
+from .tokens import Word, join_words, token_span
 
-_ROLE_PREFIX = len("evt000arg00")
+_ROLE_PREFIX = "evt000arg00"
+
+Ends = Annotated[tuple[Integer, Integer], listing("[first, last]", 2)]
+Types = Annotated[list[tuple[Label, Any]], requiring(bool, "expected [[type, score]].")]
+Trigger = Annotated[tuple[Integer, Integer, Types], listing("[first, last, types]", 3)]
+Link = Annotated[tuple[Ends, Ends, Label], listing("[trigger, argument, role]", 3)]
+
+
+class Passage(JsonObject):
+    """`ent_spans` is not read: its labels and order give the answers away."""
+
+    doc_key: Any = None
+    sentences: list[list[Word]]
+    evt_triggers: list[Trigger]
+    gold_evt_links: list[Link]
+
+
+def recognise(sample: Sample) -> bool:
+    return "evt_triggers" in sample.keys or sample.holds("data/*.jsonlines", "*.jsonlines")
+
+
+def read(request: ReadRequest) -> Iterator[Doc]:
+    path, split = request.path, request.split
+    files = [path]
+    if path.is_dir():
+        folder = path / "data" if (path / "data").is_dir() else path
+        files = [folder / f"{name}.jsonlines" for name in SPLITS if split in (None, name)]
+    elif split not in (None, path.stem):
+        raise ArglinkError(f"{path}: a RAMS file is one split. Give its folder, or no split.")
+    return (doc for file in files for doc in read_rams(file, request.nlp.vocab))
 
 
 def read_rams(path: Path, vocab: Vocab) -> Iterator[Doc]:
-    """One Doc a record. `ent_spans` is not read: its labels and order give the answers away."""
-    for place, record in read_json_lines(path):
-        try:
-            yield _read_record(record, vocab)
-        except KeyError as error:
-            raise ArglinkError(f"{place}: the record has no {error}.") from None
-        except (ValueError, TypeError, IndexError, AttributeError) as error:
-            raise ArglinkError(f"{place}: not a valid RAMS record: {error}") from None
+    for place, record in read_records(path, Passage):
+        words = [word for sentence in record.sentences for word in sentence]
+        doc = join_words(words, vocab, [len(sentence) for sentence in record.sentences])
+        doc._.events = _events(record, doc, place)
+        doc._.triggers_partial = True
+        yield doc if record.doc_key is None else set_source(doc, record.doc_key)
 
 
 def read_multiplicities(path: Path) -> dict[str, dict[str, int]]:
@@ -45,37 +74,16 @@ def read_multiplicities(path: Path) -> dict[str, dict[str, int]]:
     return types
 
 
-def _read_record(record: dict[str, Any], vocab: Vocab) -> Doc:
-    sentences = record["sentences"]
-    if not all(isinstance(sentence, list) for sentence in sentences):
-        raise ValueError("`sentences` must be a list of lists of words.")
-    words = [word for sentence in sentences for word in sentence]
-    doc = Doc(
-        vocab,
-        words=words,
-        spaces=[i + 1 < len(words) for i in range(len(words))],
-        sent_starts=[i == 0 for sentence in sentences for i in range(len(sentence))],
-    )
-    triggers = [(_span(doc, entry[:2]), entry[2][0][0]) for entry in record["evt_triggers"]]
-    arguments: dict[Span, list[Argument]] = {trigger: [] for trigger, _ in triggers}
-    for trigger_ends, ends, role in record["gold_evt_links"]:
-        if (trigger := _span(doc, trigger_ends)) not in arguments:
-            raise ValueError(f"a link starts from {trigger_ends}, which is no trigger.")
-        if not role.startswith("evt"):
-            raise ValueError(f"the role {role!r} lacks a prefix such as evt000arg00.")
-        arguments[trigger].append(Argument(role=role[_ROLE_PREFIX:], span=_span(doc, ends)))
-    doc._.events = [
-        Event(trigger=trigger, type=name, arguments=arguments[trigger])
-        for trigger, name in triggers
+def _events(record: Passage, doc: Doc, place: str) -> list[Event]:
+    triggers = [
+        (token_span(doc, first, last, where), types[0][0])
+        for where, (first, last, types) in placed(record.evt_triggers, f"{place}.evt_triggers")
     ]
-    doc._.triggers_partial = True
-    if "doc_key" in record:
-        set_source(doc, record["doc_key"], {})
-    return doc
-
-
-def _span(doc: Doc, ends: Sequence[int]) -> Span:
-    first, last = ends
-    if not 0 <= first <= last < len(doc):
-        raise ValueError(f"the offsets {first}-{last} lie outside its {len(doc)} tokens.")
-    return doc[first : last + 1]
+    arguments: dict[Span, list[Argument]] = {trigger: [] for trigger, _ in triggers}
+    for where, (origin, ends, role) in placed(record.gold_evt_links, f"{place}.gold_evt_links"):
+        if (trigger := token_span(doc, *origin, where)) not in arguments:
+            raise ArglinkError(f"{where}: it starts from {list(origin)}, which is no trigger.")
+        if not role.startswith("evt") or not (name := role[len(_ROLE_PREFIX) :]):
+            raise ArglinkError(f"{where}: the role {role!r} lacks a prefix such as {_ROLE_PREFIX}.")
+        arguments[trigger].append(Argument(role=name, span=token_span(doc, *ends, where)))
+    return [Event(trigger=span, type=name, arguments=arguments[span]) for span, name in triggers]

@@ -8,19 +8,34 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import BeforeValidator
 from spacy.tokens import Doc, Span
 
 from ...annotations import Argument, Event
 from ...annotations.storage import offsets
 from ...errors import ArglinkError
-from ...io.json_text import read_json_lines
 from ...io.jsonl import Json, source_of
-from ...io.jsonl_reader import Node
+from ...io.validation import Integer, JsonObject, Label, listing, placed, requiring, validate
+from ..reading import read_records
+from .tokens import token_span
 
 #: The format has no event types.
 _UNTYPED = "?"
+
+Trigger = Annotated[tuple[Integer, Integer], listing("a trigger as [first, last]", 2)]
+Link = Annotated[
+    tuple[Integer, Integer, Label],
+    BeforeValidator(lambda link: link[:3]),
+    listing("an argument as [first, last, role, score]", 3, 4),
+]
+Entry = Annotated[list[Any], requiring(bool, "expected a trigger, then its arguments.")]
+
+
+class Prediction(JsonObject):
+    doc_key: str
+    predictions: list[Entry]
 
 
 def by_doc_key(gold: Sequence[Doc], path: Path) -> dict[str, Doc]:
@@ -59,36 +74,21 @@ def to_prediction(predicted: Doc, gold: Doc) -> Json:
 def read_predictions(path: Path, gold: Mapping[str, Doc]) -> Iterator[tuple[str, Doc]]:
     """Each `doc_key` with a copy of its gold Doc that holds the predicted events instead."""
     seen = set()
-    for place, data in read_json_lines(path):
-        record = Node(data, f"{place}: record")
-        key = record["doc_key"].expect(str)
-        if key not in gold:
-            raise record["doc_key"].error(f"the gold has no document {key!r}.")
+    for place, record in read_records(path, Prediction):
+        if (key := record.doc_key) not in gold:
+            raise ArglinkError(f"{place}.doc_key: the gold has no document {key!r}.")
         if key in seen:
-            raise record["doc_key"].error(f"{key!r} is listed twice.")
+            raise ArglinkError(f"{place}.doc_key: {key!r} is listed twice.")
         seen.add(key)
-        record["predictions"].expect(list)
         doc = gold[key].copy()
-        doc._.events = [_event(entry, doc) for entry in record["predictions"]]
+        doc._.events = [_event(doc, *e) for e in placed(record.predictions, f"{place}.predictions")]
         yield key, doc
 
 
-def _event(entry: Node, doc: Doc) -> Event:
-    if not entry.expect(list):
-        raise entry.error("expected a trigger, then its arguments.")
-    trigger, *links = entry
-    if len(trigger.expect(list)) != 2:
-        raise trigger.error("expected a trigger as [first, last].")
-    arguments = []
-    for link in links:
-        if len(link.expect(list)) not in (3, 4):
-            raise link.error("expected an argument as [first, last, role, score].")
-        arguments.append(Argument(role=list(link)[2].label(), span=_span(link, doc)))
-    return Event(trigger=_span(trigger, doc), type=_UNTYPED, arguments=arguments)
-
-
-def _span(node: Node, doc: Doc) -> Span:
-    first, last = (item.expect(int) for item in list(node)[:2])
-    if not 0 <= first <= last < len(doc):
-        raise node.error(f"{first}-{last} is no range in {len(doc)} tokens. Ends are inclusive.")
-    return doc[first : last + 1]
+def _event(doc: Doc, place: str, entry: list[Any]) -> Event:
+    (start, trigger), *links = placed(entry, place)
+    span, arguments = token_span(doc, *validate(Trigger, trigger, start), start), []
+    for where, link in links:
+        first, last, role = validate(Link, link, where)
+        arguments.append(Argument(role=role, span=token_span(doc, first, last, where)))
+    return Event(trigger=span, type=_UNTYPED, arguments=arguments)

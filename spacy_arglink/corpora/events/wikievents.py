@@ -2,32 +2,31 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
+from typing import Annotated, Any
 
 from spacy.tokens import Doc
-from spacy.vocab import Vocab
 
-from ...io.jsonl_reader import Node
-from .mentions import read_mentions, read_records
+from ...errors import ArglinkError
+from ...io.validation import listing, validate
+from ..reading import ReadRequest, Sample
+from .mentions import read_mentions
+
+Sentence = Annotated[tuple[list[Any], Any], listing("a list of its tokens, then its text", 2)]
 
 
-def read_wikievents(path: Path, vocab: Vocab, notes: Counter[str]) -> Iterator[Doc]:
+def recognise(sample: Sample) -> bool:
+    return sample.keys >= {"event_mentions", "sentences"}
+
+
+def read(request: ReadRequest) -> Iterator[Doc]:
     """The text is `tokens` joined by spaces, since the character offsets do not index `text`."""
-    for record in read_records(path, notes):
-        yield read_mentions(record, vocab, notes, id_key="doc_id", starts=_starts(record))
+    return read_mentions(request, ["doc_id"], _sentence_lengths)
 
 
-def _starts(record: Node) -> set[int]:
-    sentences, starts, position = record["sentences"], set(), 0
-    sentences.expect(list)
-    for sentence in sentences:
-        pair = sentence.expect(list)
-        if not pair or not isinstance(pair[0], list):
-            raise sentence.error("expected a list of its tokens, then its text.")
-        starts.add(position)
-        position += len(pair[0])
-    if position != (length := len(record["tokens"].value)):
-        raise sentences.error(f"they hold {position} tokens, but `tokens` has {length}.")
-    return starts
+def _sentence_lengths(data: dict[str, Any], record: str) -> list[int]:
+    place = f"{record}.sentences"
+    lengths = [len(tokens) for tokens, _ in validate(list[Sentence], data.get("sentences"), place)]
+    if sum(lengths) != (length := len(data["tokens"])):
+        raise ArglinkError(f"{place}: they hold {sum(lengths)} tokens, but `tokens` has {length}.")
+    return lengths

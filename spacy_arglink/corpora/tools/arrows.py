@@ -3,23 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from difflib import get_close_matches
 
 from ...errors import ArglinkError
 from ..notes import Notes
+from ..reading import ReadRequest
 from .graphs import Arrow, Frame, Graph
 
 
-@dataclass(frozen=True)
-class Scheme:
-    """What the user says about the annotation. Either part tells the other."""
-
-    trigger_labels: Sequence[str] = ()
-    arrows: str | None = None
-
-
-def add_frames(graphs: Sequence[Graph], scheme: Scheme, notes: Notes, source: str) -> None:
+def add_frames(graphs: Sequence[Graph], request: ReadRequest) -> None:
+    """Either of the request's `trigger_labels` and `arrows` tells the other."""
+    notes = request.notes
     for graph, arrow in _arrows(graphs):
         for end in (arrow.source, arrow.target):
             if end not in graph.mentions:
@@ -29,13 +23,13 @@ def add_frames(graphs: Sequence[Graph], scheme: Scheme, notes: Notes, source: st
         for mention in graph.mentions.values():
             if mention.label:
                 spellings.setdefault(mention.label.casefold(), mention.label)
-    triggers = _trigger_labels(graphs, scheme, spellings, source)
-    for label in scheme.trigger_labels:
+    triggers = _trigger_labels(graphs, request, spellings)
+    for label in request.trigger_labels:
         if label.casefold() not in spellings:  # a small file may lack a type, so it is no error
             (nearest,) = get_close_matches(label.casefold(), spellings, n=1, cutoff=0)
             cause = "--trigger-labels that no span has"
             notes.add(cause, f"{label}; the nearest is {spellings[nearest]}")
-    outward = scheme.arrows != "to-trigger" if scheme.arrows else _point_outward(graphs, triggers)
+    outward = request.arrows != "to-trigger" if request.arrows else _point_outward(graphs, triggers)
     names = ", ".join(sorted(spellings[label] for label in triggers))
     notes.readings.append(
         f"Triggers are the spans labelled {names}, and arrows point "
@@ -96,20 +90,21 @@ def _point_outward(graphs: Sequence[Graph], triggers: set[str]) -> bool:
 
 
 def _trigger_labels(
-    graphs: Sequence[Graph], scheme: Scheme, spellings: dict[str, str], source: str
+    graphs: Sequence[Graph], request: ReadRequest, spellings: dict[str, str]
 ) -> set[str]:
+    source = request.path
     known = f"The spans' labels are: {', '.join(sorted(spellings.values())) or 'none'}."
-    if scheme.trigger_labels:
-        if wanted := {label.casefold() for label in scheme.trigger_labels} & spellings.keys():
+    if request.trigger_labels:
+        if wanted := {label.casefold() for label in request.trigger_labels} & spellings.keys():
             return wanted
         raise ArglinkError(f"{source}: no span has one of the --trigger-labels. {known}")
     starts, ends = ({pair[side] for pair in _end_labels(graphs)} - {""} for side in (0, 1))
-    if scheme.arrows is None and (both := starts & ends):
+    if request.arrows is None and (both := starts & ends):
         raise ArglinkError(
             f"{source}: arrows both start and end at spans labelled {spellings[min(both)]}, so "
             f"they do not tell which are triggers. Say so with --trigger-labels. {known}"
         )
-    if not (triggers := ends if scheme.arrows == "to-trigger" else starts):
+    if not (triggers := ends if request.arrows == "to-trigger" else starts):
         raise ArglinkError(
             f"{source}: no arrow tells which spans are triggers. Say so with --trigger-labels. "
             f"{known}"

@@ -3,13 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from pathlib import Path
+
+from spacy.tokens import Doc
 
 from ...errors import ArglinkError
 from ...io.files import read_lines, read_text, visible_files
 from ...io.jsonl_reader import path_id
 from ..notes import Notes
-from .arrows import Scheme, add_frames
+from ..reading import ReadRequest, Sample
+from .arrows import add_frames
+from .graph_docs import to_docs
 from .graphs import Arrow, Frame, Graph, Mention
 
 ENDINGS = (".ann", ".a1", ".a2")
@@ -28,20 +33,29 @@ _NOT_READ = {
 }
 
 
-def read_brat(path: Path, scheme: Scheme, notes: Notes) -> list[Graph]:
-    """`path` is a folder, or any one file of a document."""
+def recognise(sample: Sample) -> bool:
+    path = sample.path
+    if path.is_dir():
+        return sample.holds(*(f"**/*{e}" for ending in ENDINGS for e in (ending, ending.upper())))
+    beside = path.suffix == ".txt" and any(path.with_suffix(e).exists() for e in ENDINGS)
+    return beside or path.suffix.lower() in ENDINGS
+
+
+def read(request: ReadRequest) -> Iterator[Doc]:
+    """A folder, or any one file of a document."""
+    path, notes, has_options = request.path, request.notes, request.trigger_labels or request.arrows
     graphs = [_read(text, files, notes) for text, files in _documents(path, notes)]
     if any(graph.frames for graph in graphs):
-        if scheme != Scheme():
+        if has_options:
             raise ArglinkError(
                 f"{path}: these files have events of their own (E lines). Leave out "
                 "--trigger-labels and --arrows."
             )
         if relations := sum(len(graph.arrows) for graph in graphs):
             notes["relations between spans not read"] += relations
-    elif scheme != Scheme() or any(graph.mentions for graph in graphs):
-        add_frames(graphs, scheme, notes, str(path))
-    return graphs
+    elif has_options or any(graph.mentions for graph in graphs):
+        add_frames(graphs, request)
+    return to_docs(graphs, request.nlp, notes)
 
 
 def _documents(path: Path, notes: Notes) -> list[tuple[Path, list[Path]]]:

@@ -3,30 +3,53 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
+from typing import Any
 
-from ...io.json_text import read_json_records
-from ...io.jsonl_reader import Node
+from pydantic import model_validator
+
+from ...io.validation import Integer, JsonObject, Label, listed, validate
+from ..reading import ReadRequest, Sample, read_records
 from .graphs import Arrow, Graph, Mention
 
-_OWN_KEYS = ("id", "entities", "relations", "label", "labels", "Comments")
+_SPAN_KEYS = ("entities", "label", "labels")
+_OWN_KEYS = ("id", *_SPAN_KEYS, "relations", "Comments")
 
 
-def read_doccano(path: Path, text_field: str | None) -> Iterator[Graph]:
-    for place, value in read_json_records(path):
-        record, key = Node(value, f"{place}: record"), text_field or "text"
-        meta = {k: item for k, item in record.expect(dict).items() if k not in (key, *_OWN_KEYS)}
-        graph = Graph(place, record["id"].value, record[key].expect(str), meta)
-        for entity in record["entities"] or record["label"] or record["labels"]:
-            if isinstance(entity.value, list) and len(entity.value) == 3:
-                start, end, label = entity
-                name = entity.path
-            else:
-                start, end, label = entity["start_offset"], entity["end_offset"], entity["label"]
-                name = str(entity["id"].value) if entity["id"] else entity.path
-            part = start.expect(int), end.expect(int)
-            graph.add(name, Mention(entity.path, label.label(), [part]))
-        for relation in record["relations"]:
-            source, target = str(relation["from_id"].value), str(relation["to_id"].value)
-            graph.arrows.append(Arrow(relation.path, relation["type"].label(), source, target))
+class Entity(JsonObject):
+    start_offset: Integer
+    end_offset: Integer
+    label: Label
+    id: Any = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_list(cls, item: Any) -> Any:
+        is_triple = isinstance(item, list) and len(item) == 3
+        return dict(zip(cls.model_fields, item, strict=False)) if is_triple else item
+
+
+class Relation(JsonObject):
+    from_id: Any
+    to_id: Any
+    type: Label
+
+
+def recognise(sample: Sample) -> bool:
+    return sample.keys >= {"entities", "relations"} or (
+        "text" in sample.keys and sample.has_any(*_SPAN_KEYS)
+    )
+
+
+def read(request: ReadRequest) -> Iterator[Graph]:
+    text_key = request.text_field or "text"
+    for place, data in read_records(request.path, dict[str, Any]):
+        meta = {key: value for key, value in data.items() if key not in (text_key, *_OWN_KEYS)}
+        text = validate(str, data.get(text_key), f"{place}.{text_key}")
+        graph = Graph(place, data.get("id"), text, meta)
+        key = next((key for key in _SPAN_KEYS if data.get(key) is not None), "entities")
+        for where, entity in listed(Entity, data.get(key), f"{place}.{key}"):
+            mention = Mention(where, entity.label, [(entity.start_offset, entity.end_offset)])
+            graph.add(where if entity.id is None else str(entity.id), mention)
+        for where, link in listed(Relation, data.get("relations"), f"{place}.relations"):
+            graph.arrows.append(Arrow(where, link.type, str(link.from_id), str(link.to_id)))
         yield graph

@@ -12,7 +12,7 @@ from ...annotations.groups import set_candidates
 from ...annotations.nesting import inner_first
 from ...errors import ArglinkError
 from ...io.jsonl_reader import set_source
-from ..characters import CharRange, tokenize
+from ..characters import spans_at, tokenize
 from ..discourse.relations import cover
 from ..notes import Notes
 from .graphs import Graph
@@ -32,7 +32,7 @@ def to_docs(graphs: Sequence[Graph], nlp: Language, notes: Notes) -> Iterator[Do
             notes.add("documents without any annotation, kept as having no events", graph.place)
         cuts = {edge for parts in located.values() for part in parts for edge in part}
         doc = tokenize(graph.text, cuts, nlp, notes, graph.place)
-        spans = {name: [_span(doc, part) for part in parts] for name, parts in located.items()}
+        spans = {name: spans_at(doc, parts) for name, parts in located.items()}
         doc._.events = events = _events(graph, spans, notes)
         # The words of a dropped trigger must not train as no trigger.
         doc._.triggers_partial = len(events) < len(graph.frames)
@@ -77,9 +77,3 @@ def _events(graph: Graph, spans: dict[str, list[Span]], notes: Notes) -> list[Ev
             notes["repeated arguments read once"] += repeated
         built[name] = Event(trigger=cover(trigger), type=frame.type, arguments=arguments)
     return [built[name] for name in frames if name in built]
-
-
-def _span(doc: Doc, part: CharRange) -> Span:
-    span = doc.char_span(*part)
-    assert span is not None, "the tokens were cut to fit"
-    return span

@@ -3,66 +3,91 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
+from typing import Any
 
-from ...io.json_text import read_json_records
-from ...io.jsonl_reader import Node
+from ...errors import ArglinkError
+from ...io.validation import Integer, JsonObject, Label, listed, placed, validate
 from ..notes import Notes
+from ..reading import ReadRequest, Sample, read_records
 from .graphs import Arrow, Graph, Mention
 
 
-def read_label_studio(path: Path, text_field: str | None, notes: Notes) -> Iterator[Graph]:
-    for place, value in read_json_records(path):
-        task = Node(value, f"{place}: task")
-        if not task["data"]:
-            raise task.error("it has no `data`. Export as JSON: JSON-MIN leaves the arrows out.")
-        annotations = task["annotations"] or task["completions"]
-        done = [item for item in annotations if not item["was_cancelled"].optional(bool)]
-        if not done:
+class Value(JsonObject):
+    start: Integer
+    end: Integer
+    text: str | None = None
+    labels: list[Label] = []
+
+
+class Relation(JsonObject):
+    from_id: str
+    to_id: str
+    direction: str = "right"
+    labels: list[Label] = []
+
+
+class Annotation(JsonObject):
+    was_cancelled: bool = False
+    ground_truth: bool = False
+    result: list[dict[str, Any]] = []
+
+
+def recognise(sample: Sample) -> bool:
+    return "annotation_id" in sample.keys or (
+        "data" in sample.keys and sample.has_any("annotations", "completions")
+    )
+
+
+def read(request: ReadRequest) -> Iterator[Graph]:
+    notes = request.notes
+    for place, task in read_records(request.path, dict[str, Any], "task"):
+        if task.get("data") is None:
+            raise ArglinkError(f"{place}: no `data`. Export as JSON: JSON-MIN leaves arrows out.")
+        name = "completions" if task.get("annotations") is None else "annotations"
+        annotations = listed(Annotation, task.get(name), f"{place}.{name}")
+        if not (done := [item for item in annotations if not item[1].was_cancelled]):
             notes.add("tasks skipped: nobody has annotated them", place)
             continue
         if len(done) > 1:
             notes.add("tasks with several annotations: the ground truth or the last is read", place)
-        chosen = max(reversed(done), key=lambda item: bool(item["ground_truth"].optional(bool)))
-        key = text_field or _text_key(task["data"], chosen["result"])
-        meta = {name: item for name, item in task["data"].expect(dict).items() if name != key}
-        graph = Graph(place, task["id"].value, task["data"][key].expect(str), meta)
-        for result in chosen["result"]:
-            _read_result(result, graph, notes)
+        where, chosen = max(reversed(done), key=lambda entry: entry[1].ground_truth)
+        data = validate(dict[str, Any], task["data"], f"{place}.data")
+        key = request.text_field or _text_key(data, chosen, place)
+        text = validate(str, data.pop(key, None), f"{place}.data.{key}")
+        graph = Graph(place, task.get("id"), text, data)
+        for result in placed(chosen.result, f"{where}.result"):
+            _read_result(*result, graph, notes)
         yield graph
 
 
-def _text_key(data: Node, results: Node) -> str:
-    texts = [key for key, value in data.expect(dict).items() if isinstance(value, str)]
-    named = [result["to_name"].value for result in results if result["type"].value == "labels"]
+def _text_key(data: dict[str, Any], annotation: Annotation, place: str) -> str:
+    texts = [key for key, value in data.items() if isinstance(value, str)]
+    named = [item.get("to_name") for item in annotation.result if item.get("type") == "labels"]
     for key in (*named, "text"):
         if key in texts:
             return key
     if len(texts) != 1:
-        raise data.error(f"name the field with the text, with --text-field: {', '.join(texts)}.")
+        raise ArglinkError(
+            f"{place}.data: name the field with the text, with --text-field: {', '.join(texts)}."
+        )
     return texts[0]
 
 
-def _read_result(result: Node, graph: Graph, notes: Notes) -> None:
-    kind = result["type"].expect(str)
+def _read_result(place: str, result: dict[str, Any], graph: Graph, notes: Notes) -> None:
+    kind = validate(str, result.get("type"), f"{place}.type")
     if kind == "labels":
-        value = result["value"]
-        labels = [label.label() for label in value["labels"]]
-        name = result["id"].optional(str) or result.path
+        name = str(result.get("id") or place)
+        value = validate(Value, result.get("value"), f"{place}.value")
         # A region comes once for each of the controls that label it.
-        if len(labels) > 1 or name in graph.mentions:
-            notes.add("spans with several labels: the first is read", result.path)
-        part = value["start"].expect(int), value["end"].expect(int)
-        mention = Mention(
-            result.path, next(iter(labels), None), [part], value["text"].optional(str)
-        )
-        graph.mentions.setdefault(name, mention)
+        if len(value.labels) > 1 or name in graph.mentions:
+            notes.add("spans with several labels: the first is read", place)
+        label, parts = next(iter(value.labels), None), [(value.start, value.end)]
+        graph.mentions.setdefault(name, Mention(place, label, parts, value.text))
     elif kind == "relation":
-        ends = [result["from_id"].expect(str), result["to_id"].expect(str)]
-        direction = result["direction"].optional(str)
-        source, target = reversed(ends) if direction == "left" else ends
-        roles: list[str | None] = [label.label() for label in result["labels"]]
-        for role in roles or [None]:
-            graph.arrows.append(Arrow(result.path, role, source, target, direction != "bi"))
+        link = validate(Relation, result, place)
+        ends = [link.from_id, link.to_id]
+        source, target = reversed(ends) if link.direction == "left" else ends
+        for role in link.labels or [""]:
+            graph.arrows.append(Arrow(place, role, source, target, link.direction != "bi"))
     else:
         notes[f"results of type {kind!r} not read"] += 1

@@ -3,49 +3,72 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
+from typing import Any
 
-from ...io.json_text import read_json_records
-from ...io.jsonl_reader import Node
-from ..notes import Notes
+from ...errors import ArglinkError
+from ...io.validation import Integer, JsonObject, listed, validate
+from ..reading import ReadRequest, Sample, read_records
 from .graphs import Arrow, Graph, Mention
 
 
-def read_prodigy(path: Path, text_field: str | None, notes: Notes) -> Iterator[Graph]:
-    for place, value in read_json_records(path):
-        record = Node(value, f"{place}: record")
-        if (answer := record["answer"].optional(str) or "accept").lower() != "accept":
-            notes.add(f"records skipped: their answer is {answer!r}", place)
+class TextRange(JsonObject):
+    start: Integer
+    end: Integer
+    label: str = ""
+    text: str | None = None
+    token_start: Integer = 0
+    token_end: Integer = -1
+
+
+class Relation(JsonObject):
+    label: str | None = None
+    head: Integer | None = None
+    child: Integer | None = None
+    head_span: TextRange | None = None
+    child_span: TextRange | None = None
+
+
+def recognise(sample: Sample) -> bool:
+    return "entities" not in sample.keys and (
+        sample.has_any("spans", "_input_hash") or sample.keys >= {"tokens", "relations"}
+    )
+
+
+def read(request: ReadRequest) -> Iterator[Graph]:
+    key = request.text_field or "text"
+    for place, data in read_records(request.path, dict[str, Any]):
+        if (answer := str(data.get("answer") or "accept")).lower() != "accept":
+            request.notes.add(f"records skipped: their answer is {answer!r}", place)
             continue
-        name = (record["id"] or record["_input_hash"]).value
-        text, meta = record[text_field or "text"].expect(str), record["meta"].optional(dict)
-        graph = Graph(place, name, text, meta or {})
-        for span in record["spans"]:
-            _mention(span, graph)
-        for relation in record["relations"]:
-            head, child = (_end(record, relation, end, graph) for end in ("head", "child"))
-            graph.arrows.append(Arrow(relation.path, relation["label"].optional(str), head, child))
+        name = data.get("_input_hash") if data.get("id") is None else data["id"]
+        meta = validate(dict[str, Any], data.get("meta") or {}, f"{place}.meta")
+        graph = Graph(place, name, validate(str, data.get(key), f"{place}.{key}"), meta)
+        for where, span in listed(TextRange, data.get("spans"), f"{place}.spans"):
+            _mention(where, span, graph)
+        for where, link in listed(Relation, data.get("relations"), f"{place}.relations"):
+            head = link.head_span or _at_token(link.head, f"{where}.head", data, place)
+            child = link.child_span or _at_token(link.child, f"{where}.child", data, place)
+            ends = _mention(f"{where}.head", head, graph), _mention(f"{where}.child", child, graph)
+            graph.arrows.append(Arrow(where, link.label, *ends))
         yield graph
 
 
-def _end(record: Node, relation: Node, end: str, graph: Graph) -> str:
-    """An arrow may end at a token that no span holds."""
-    if relation[f"{end}_span"]:
-        return _mention(relation[f"{end}_span"], graph)
-    index, tokens = relation[end].expect(int), list(record["tokens"])
-    for span in record["spans"]:
-        if span["token_start"].expect(int) <= index <= span["token_end"].expect(int):
-            return _mention(span, graph)
-    if not 0 <= index < len(tokens):
-        raise relation[end].error(f"there is no token number {index}.")
-    return _mention(tokens[index], graph)
+def _at_token(index: Any, place: str, data: dict[str, Any], record: str) -> TextRange:
+    """The span that holds a token, or else the token itself."""
+    index = validate(Integer, index, place)
+    for _, span in listed(TextRange, data.get("spans"), f"{record}.spans"):
+        if span.token_start <= index <= span.token_end:
+            return span
+    if not 0 <= index < len(tokens := listed(TextRange, data.get("tokens"), f"{record}.tokens")):
+        raise ArglinkError(f"{place}: there is no token number {index}.")
+    return tokens[index][1]
 
 
-def _mention(span: Node, graph: Graph) -> str:
+def _mention(place: str, span: TextRange, graph: Graph) -> str:
     """Spans have no ids here, and an arrow repeats those at its ends."""
-    part, label = (span["start"].expect(int), span["end"].expect(int)), span["label"].optional(str)
+    parts = [(span.start, span.end)]
     for name, known in graph.mentions.items():
-        if known.parts == [part] and (not label or (known.label or "").lower() == label.lower()):
+        if known.parts == parts and span.label.lower() in ("", (known.label or "").lower()):
             return name
-    graph.add(span.path, Mention(span.path, label or None, [part], span["text"].optional(str)))
-    return span.path
+    graph.add(place, Mention(place, span.label or None, parts, span.text))
+    return place
