@@ -1,0 +1,242 @@
+title: spacy-arglink
+description: >
+  Trains the shipped pipeline on RAMS and GUM, and reruns the papers' tables. To change a variable,
+  name the project folder too: `spacy project run train . --vars.corpora /data/corpora`.
+
+vars:
+  # A local folder that holds rams/ and gum/ in their upstream layout. If empty, both are downloaded.
+  corpora: ""
+  rams_url: https://nlp.jhu.edu/rams/RAMS_1.0c.tar.gz
+  gum_url: https://github.com/amir-zeldes/gum/archive/72ce5ac14978a324c2fd18d49484e65292cbe316.tar.gz
+  # A name on Hugging Face, or a folder. For a local copy of this one, set SPACY_ARGLINK_ENCODER.
+  encoder: FacebookAI/roberta-base
+  config: configs/default.cfg
+  # More config overrides. On the command line they need a space first, or weasel takes them for
+  # its own: --vars.overrides " --training.dropout 0.2".
+  overrides: ""
+  assets: assets
+  work: work
+  # The default replaces the weights that the package ships.
+  export: spacy_arglink/pretrained
+  # For `package`: a saved pipeline, and its name after the language code.
+  pipeline: work/pipeline
+  name: arglink_pipeline
+  version: 0.1.0
+  packages: work/packages
+  # For the papers' tables; see docs/papers.md. The first three are folders of licensed corpora.
+  ace: ""
+  pdtb2: ""
+  conll16: ""
+  tables: configs/papers/tables.yml
+  # Each figure is the mean over this many seeds.
+  seeds: 1
+  # Only these models of a table, such as "full,no-se".
+  rows: ""
+  open_rams_overrides: >-
+    --training.max_epochs 5
+    --training.batcher.size 16
+    --training.optimizer.learn_rate.initial_rate 0.0001
+  open_gdtb_overrides: --training.max_epochs 5
+  smoke: work/smoke
+  # The default config, cut down to a two-layer encoder and a few steps.
+  smoke_overrides: >-
+    --components.arglink_transformer.model.layers 2
+    --components.arglink_transformer.model.frozen_layers 1
+    --components.arglink_transformer.model.adapter_rank 4
+    --components.event_trigger.model.width 32
+    --components.arg_linker.model.width 32
+    --components.discourse_rel.model.width 16
+    --training.max_steps 30
+    --training.eval_frequency 15
+    --training.optimizer.learn_rate.initial_rate 0.01
+    --training.optimizer.learn_rate.warmup_steps 3
+
+workflows:
+  train: [fetch, convert, fit, export, evaluate]
+  smoke: [smoke-fetch, smoke-convert, smoke-fit, smoke-export, smoke-evaluate]
+
+commands:
+  - name: fetch
+    help: Download RAMS and GUM, or copy them from vars.corpora
+    script:
+      - >-
+        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
+        --local "${vars.corpora}"
+
+  - name: convert
+    help: Convert both corpora to DocBin files
+    script:
+      - >-
+        python -m spacy_arglink.training convert "${vars.assets}" "${vars.work}/corpus"
+        --corrections data/rams-corrections.jsonl --triggers data/gum-triggers.jsonl
+
+  - name: fit
+    help: Train the encoder's adapters and the three heads together, or resume that run
+    script:
+      - >-
+        python -m spacy_arglink.training train "${vars.config}" "${vars.work}/run"
+        --paths.encoder "${vars.encoder}"
+        --paths.events_train "${vars.work}/corpus/rams-train.spacy"
+        --paths.events_extra data/plain-news-train.jsonl
+        --paths.events_genres data/genres-train.jsonl
+        --paths.events_dev "${vars.work}/corpus/rams-dev.spacy"
+        --paths.discourse_train "${vars.work}/corpus/gum-train.spacy"
+        --paths.discourse_dev "${vars.work}/corpus/gum-dev.spacy"
+        --paths.ontology "${vars.work}/corpus/ontology.txt"
+        --paths.cache "${vars.work}/cache"
+        ${vars.overrides}
+
+  - name: export
+    help: Calibrate the best weights on dev, and write them to vars.export and as a pipeline
+    script:
+      - >-
+        python -m spacy_arglink.training export "${vars.config}" "${vars.work}/run" "${vars.export}"
+        --dev "${vars.work}/corpus/rams-dev.spacy" --dev "${vars.work}/corpus/gum-dev.spacy"
+        --pipeline "${vars.work}/pipeline" --paths.encoder "${vars.encoder}" ${vars.overrides}
+
+  - name: evaluate
+    help: Score the export as the model card reports
+    script:
+      - >-
+        python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/gum-test.spacy"
+        --given triggers --intervals
+      - >-
+        python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-test.spacy"
+        --given spans --given triggers --given untyped --given nothing --intervals
+      - >-
+        python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-dev.spacy"
+        --given triggers --given nothing --join 20
+      - python -m spacy_arglink evaluate "${vars.export}" data/plain-news-dev.jsonl
+
+  - name: package
+    help: Build a wheel of the pipeline in vars.pipeline
+    script:
+      - >-
+        python -m spacy_arglink.training package "${vars.pipeline}" "${vars.packages}"
+        "${vars.name}" "${vars.version}"
+
+  - name: chen-table-3
+    help: Chen et al., argument roles on ACE 2005 (needs vars.ace)
+    script:
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" chen-3 --work "${vars.work}/papers"
+        --corpus "ace=${vars.ace}"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: chen-table-4
+    help: Chen et al., argument roles on RAMS
+    script:
+      - >-
+        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
+        --local "${vars.corpora}" --only rams
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" chen-4 --work "${vars.work}/papers"
+        --corpus "rams=${vars.assets}/rams"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: chen-table-5
+    help: Chen et al., RAMS by sentence distance
+    script:
+      - >-
+        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
+        --local "${vars.corpora}" --only rams
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" chen-5 --work "${vars.work}/papers"
+        --corpus "rams=${vars.assets}/rams"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: liu-table-2
+    help: Liu et al., several classes (needs vars.pdtb2 and vars.conll16)
+    script:
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" liu-2 --work "${vars.work}/papers"
+        --corpus "pdtb2=${vars.pdtb2}" --corpus "conll16=${vars.conll16}"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: liu-table-3
+    help: Liu et al., one class against the rest (needs vars.pdtb2)
+    script:
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" liu-3 --work "${vars.work}/papers"
+        --corpus "pdtb2=${vars.pdtb2}"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: liu-table-4
+    help: Liu et al., ablations (needs vars.pdtb2 and vars.conll16)
+    script:
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" liu-4 --work "${vars.work}/papers"
+        --corpus "pdtb2=${vars.pdtb2}" --corpus "conll16=${vars.conll16}"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: liu-table-5
+    help: Liu et al., encoder ablations (needs vars.pdtb2)
+    script:
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" liu-5 --work "${vars.work}/papers"
+        --corpus "pdtb2=${vars.pdtb2}"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.overrides}
+
+  - name: open-rams
+    help: Tables 4 and 5 of Chen et al., cut down for a CPU
+    script:
+      - >-
+        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
+        --local "${vars.corpora}" --only rams
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" chen-4,chen-5 --work "${vars.work}/open"
+        --corpus "rams=${vars.assets}/rams"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.open_rams_overrides} ${vars.overrides}
+
+  - name: open-gdtb
+    help: The experiments of Liu et al. on GDTB, cut down for a CPU
+    script:
+      - >-
+        python -m spacy_arglink.training fetch "${vars.assets}" ${vars.rams_url} ${vars.gum_url}
+        --local "${vars.corpora}" --only gum
+      - >-
+        python -m spacy_arglink.experiments "${vars.tables}" gdtb-ablations,gdtb-binary --work "${vars.work}/open"
+        --corpus "gum=${vars.assets}/gum"
+        --seeds ${vars.seeds} --rows "${vars.rows}" ${vars.open_gdtb_overrides} ${vars.overrides}
+
+  - name: smoke-fetch
+    help: Copy the test fixtures, and make a tiny encoder
+    script:
+      - >-
+        python -m spacy_arglink.training fetch "${vars.smoke}/assets" ${vars.rams_url} ${vars.gum_url}
+        --local tests/fixtures/corpora
+      - python -m spacy_arglink.training tiny-encoder "${vars.smoke}/assets" "${vars.smoke}/encoder"
+
+  - name: smoke-convert
+    help: As convert, on the fixtures
+    script:
+      - python -m spacy_arglink.training convert "${vars.smoke}/assets" "${vars.smoke}/corpus"
+
+  - name: smoke-fit
+    help: As fit, on the fixtures
+    script:
+      - >-
+        python -m spacy_arglink.training train "${vars.config}" "${vars.smoke}/run"
+        --paths.encoder "${vars.smoke}/encoder"
+        --paths.events_train "${vars.smoke}/corpus/rams-train.spacy"
+        --paths.events_dev "${vars.smoke}/corpus/rams-dev.spacy"
+        --paths.discourse_train "${vars.smoke}/corpus/gum-train.spacy"
+        --paths.discourse_dev "${vars.smoke}/corpus/gum-dev.spacy"
+        --paths.ontology "${vars.smoke}/corpus/ontology.txt"
+        --paths.cache "${vars.smoke}/cache"
+        ${vars.smoke_overrides}
+
+  - name: smoke-export
+    help: As export, leaving the shipped weights alone
+    script:
+      - >-
+        python -m spacy_arglink.training export "${vars.config}" "${vars.smoke}/run"
+        "${vars.smoke}/export" --dev "${vars.smoke}/corpus/rams-dev.spacy" --pipeline "${vars.smoke}/pipeline"
+        --paths.encoder "${vars.smoke}/encoder" ${vars.smoke_overrides}
+
+  - name: smoke-evaluate
+    help: As evaluate, on the fixtures
+    script:
+      - >-
+        python -m spacy_arglink evaluate "${vars.smoke}/export" "${vars.smoke}/corpus"
+        --given spans --given triggers --given nothing
