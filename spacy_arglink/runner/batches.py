@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import multiprocessing
 from collections.abc import Iterator
 from contextlib import suppress
 from contextvars import copy_context
-from queue import Empty, Queue
-from threading import Thread
+from functools import partial
+from multiprocessing.pool import ThreadPool
 
 from spacy.util import minibatch
 
@@ -23,24 +24,14 @@ def batches(items: Iterator[InputItem], may_pause: bool) -> Iterator[Batch]:
     if not may_pause:
         yield from minibatch(items, BATCH_DOCS)
         return
-    arrivals: Queue[Batch | Exception] = Queue(BATCH_DOCS)
-    Thread(target=copy_context().run, args=(_read, items, arrivals), daemon=True).start()
-    arrival: Batch | Exception | None = None
-    while arrival != []:
-        batch: Batch = []
-        with suppress(Empty):
-            while len(batch) < BATCH_DOCS and (arrival := arrivals.get(timeout=_PATIENCE_SECONDS)):
-                if isinstance(arrival, Exception):
-                    raise arrival
-                batch += arrival
-        yield batch
-
-
-def _read(items: Iterator[InputItem], arrivals: Queue[Batch | Exception]) -> None:
-    """Pass on each item in a list of its own, and then an empty list or what went wrong."""
-    try:
-        for item in items:
-            arrivals.put([item])
-        arrivals.put([])
-    except Exception as error:
-        arrivals.put(error)
+    with ThreadPool(1) as pool:  # unlike concurrent.futures, it never waits for a blocked thread
+        read = partial(pool.apply_async, copy_context().run, (next, items, None))
+        arrival, ended = read(), False
+        while not ended:
+            batch: Batch = []
+            with suppress(multiprocessing.TimeoutError):
+                while len(batch) < BATCH_DOCS and (item := arrival.get(_PATIENCE_SECONDS)):
+                    batch.append(item)
+                    arrival = read()
+                ended = len(batch) < BATCH_DOCS
+            yield batch

@@ -11,7 +11,7 @@ from spacy.tokens import Doc
 
 from ..errors import ArglinkError
 from .batches import Batch
-from .inputs import InputItem
+from .inputs import InputRecord
 
 
 @dataclass(frozen=True)
@@ -45,19 +45,12 @@ class Extractor:
                 docs = [i.to_doc(self.nlp) for i in batch if not isinstance(i, ArglinkError)]
                 results = map(self._result, self.nlp.pipe(docs))
                 return [i if isinstance(i, ArglinkError) else next(results) for i in batch]
-            except self.survive:  # find the document at fault, on fresh Docs
-                return [self._alone(item) for item in batch]
-
-    def _alone(self, item: InputItem) -> Outcome:
-        if isinstance(item, ArglinkError):
-            return item
-        try:
-            return self._result(self.nlp(item.to_doc(self.nlp)))
-        except self.survive as error:
-            # A new error, since the traceback holds Docs whose words are about to be freed.
-            if not isinstance(error, ArglinkError):
-                return ArglinkError(f"{type(error).__name__}: {error}")
-            return ArglinkError(f"{item.place}: {str(error).removeprefix(f'{item.place}: ')}")
+            except self.survive as error:
+                if len(batch) == 1 and isinstance(item := batch[0], InputRecord):
+                    # A new error, since the traceback holds Docs whose words are about to be freed.
+                    about = item.place if isinstance(error, ArglinkError) else type(error).__name__
+                    return [ArglinkError(f"{about}: {str(error).removeprefix(f'{item.place}: ')}")]
+        return [self([item])[0] for item in batch]  # to find the document at fault
 
     def _result(self, doc: Doc) -> Extracted:
         return Extracted(self.piece(doc), "candidates" in doc.spans)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from ..io.docbin import plain_vocab, unpack
 from ..io.files import replacing
 from .batches import Batch
 from .extractor import Extracted, Outcome
@@ -60,4 +61,5 @@ class Output(ExitStack):
 
     def finish(self) -> None:
         if self.form.join:
-            self.write(self.form.join(self.held))
+            vocab = plain_vocab()
+            self.write(self.form.join(unpack(piece, vocab) for piece in self.held))

@@ -81,7 +81,7 @@ def documents(draw, vocab):
 
 def written(doc, ending):
     form = BY_ENDING.get(ending, JSONL)
-    return form.join([form.piece(doc)]) if form.join else form.header + form.piece(doc)
+    return form.join([doc]) if form.join else form.header + form.piece(doc)
 
 
 @pytest.mark.parametrize("ending", [".jsonl", ".spacy"])
