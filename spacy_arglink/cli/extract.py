@@ -19,7 +19,8 @@ from ..runner.batches import batches
 from ..runner.extractor import Extractor
 from ..runner.inputs import BY_ENDING, InputReader
 from ..runner.job import ExtractionJob
-from ..runner.output import Output, note
+from ..runner.notes import note
+from ..runner.output import Output
 from ..runner.progress import is_unfinished
 from ..runner.resumable import ResumableOutput
 from ..runner.workers import Workers

@@ -5,9 +5,9 @@ from __future__ import annotations
 import csv
 import re
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice, tee
 
@@ -22,6 +22,11 @@ _AHEAD = 1000
 _WRAPPED_LINES = 100
 MAX_CELL_CHARACTERS = 20_000_000
 _UNPAIRED = f"a quotation mark is not paired, or a cell has over {MAX_CELL_CHARACTERS:,} characters"
+#: A cell that is a number or a sentence, and so hardly a column's name.
+_VALUE = re.compile(r"\W*\d|\S+\s.*[.!]$", re.DOTALL)
+# Both are for tab-separated text, and start at the quotation mark that opens a cell.
+_QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"([^"]*(?:""[^"]*)*)"(?![^\t\r\n])')
+_CUT_LAST_CELL = re.compile(r'(?<![^\t\r\n])"[^"\t]*(?:""[^"\t]*)*\Z')
 
 Names = Sequence[str]  # what one column may be called
 
@@ -29,6 +34,14 @@ Names = Sequence[str]  # what one column may be called
 def plain_name(name: str) -> str:
     """A header without its letter case, spaces and punctuation."""
     return "".join(filter(str.isalnum, name.casefold())) or name.strip()
+
+
+def best_matches(name: str, names: Collection[str]) -> list[str]:
+    """The names that are spelled like `name`, or else differ only in case, or else in signs."""
+    for simplify in (str.strip, lambda one: one.strip().casefold(), plain_name):
+        if found := [other for other in names if simplify(other) == simplify(name)]:
+            return found
+    return []
 
 
 @dataclass(frozen=True)
@@ -42,20 +55,27 @@ class TableRow:
         """The number of cells up to the last one that is filled."""
         return max((number for number, cell in enumerate(self.cells, 1) if cell.strip()), default=0)
 
+    @property
+    def filled(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.cells)
+
 
 @dataclass(frozen=True)
 class DelimitedTable:
     header: TableRow
     rows: Iterator[TableRow]
+    titles: int  # how many rows are above the header
 
     def column(self, names: Names) -> int | None:
         """The column that has the first of these names to occur."""
-        header = [plain_name(cell) for cell in self.header.cells]
         for name in names:
-            if header.count(plain_name(name)) > 1:
-                raise ArglinkError(f"{self.header.place}: two columns are called {name!r}.")
-            if plain_name(name) in header:
-                return header.index(plain_name(name))
+            if len(found := best_matches(name, self.header.cells)) > 1:
+                raise ArglinkError(
+                    f"{self.header.place}: two columns are called {name!r}: {found[0]!r} and "
+                    f"{found[1]!r}. Rename one."
+                )
+            if found:
+                return self.header.cells.index(found[0])
         return None
 
     def cells(self, row: TableRow, needed: Sequence[int]) -> list[str]:
@@ -86,7 +106,7 @@ def find_table(
 ) -> DelimitedTable | None:
     """The table in a text or in its lines. Its rows are read on demand, and only once.
 
-    The header is the widest row that names all the columns, and is wider than the rows above it.
+    The header is the widest row that names all the columns, and has only titles above it.
     """
     (lines,) = tee(as_lines(text), 1)
     wanted, found = [set(map(plain_name, names)) for names in columns], []
@@ -94,7 +114,7 @@ def find_table(
         first = list(islice(_rows(islice(copy(lines), _AHEAD), source, separator), HEADER_ROWS))
         for number, row in enumerate(first):
             named = all(names.intersection(map(plain_name, row.cells)) for names in wanted)
-            if named and (len(row.cells) == 1 or all(a.width < row.width for a in first[:number])):
+            if named and (len(row.cells) == 1 or all(_is_title(a, row) for a in first[:number])):
                 found.append((row, number, separator))
     if not found:
         return None
@@ -102,8 +122,18 @@ def find_table(
     check_text("".join(header.cells), header.place)
     if (width := len(header.cells)) == 1:
         separator = "\x1f"  # none, so that a comma is part of the text
-    rows = _rows(_fully_quoted(lines, width) if separator == "\t" else lines, source, separator)
-    return DelimitedTable(header, _mark_wraps(islice(rows, number + 1, None), width))
+    rows = _rows(_fully_quoted(lines, header) if separator == "\t" else lines, source, separator)
+    return DelimitedTable(header, _mark_wraps(islice(rows, number + 1, None), width), number)
+
+
+def _is_title(above: TableRow, header: TableRow) -> bool:
+    """Otherwise `above` is the real header, and `header` is data that holds a column's name."""
+    divided = above.width > 1 or any(sign in "".join(above.cells) for sign in SEPARATORS)
+    if divided and any(_VALUE.match(cell.strip()) for cell in header.cells):
+        return False
+    # pandas and R leave the first column's name empty.
+    unnamed_index = above.filled > 1 and not above.cells[0].strip()
+    return above.filled + unnamed_index < header.filled
 
 
 def read_table(
@@ -119,26 +149,41 @@ def read_table(
         )
     if (row := next(table.rows, None)) is None:
         raise ArglinkError(f"{source}: there are no rows below the header.")
-    return DelimitedTable(table.header, chain([row], table.rows))
+    return replace(table, rows=chain([row], table.rows))
 
 
-def _fully_quoted(lines: Iterator[str], width: int) -> Iterator[str]:
+def _fully_quoted(lines: Iterator[str], header: TableRow) -> Iterator[str]:
     """In many tab-separated files, quotation marks are part of the text. Escape those."""
-
-    def escaped(line: str) -> str:
-        return re.sub(r"[^\t\r\n]+", lambda cell: '"' + cell[0].replace('"', '""') + '"', line)
-
-    def misfit(sample: Iterable[str]) -> tuple[int, int]:
-        fits = Counter(row.width <= width <= len(row.cells) for row in _rows(sample, "", "\t"))
-        return fits[False], -fits[True]
-
     for line in lines:
         if not line.startswith('"') and '\t"' not in line:  # both readings are the same
             yield line
             continue
         sample = [line, *islice(lines, _AHEAD)]
         rest = chain(sample, lines)
-        yield from map(escaped, rest) if misfit(map(escaped, sample)) < misfit(sample) else rest
+        yield from rest if _uses_quoting(sample, header) else map(_escaped, rest)
+
+
+def _escaped(line: str) -> str:
+    return re.sub(r"[^\t\r\n]+", lambda cell: '"' + cell[0].replace('"', '""') + '"', line)
+
+
+def _uses_quoting(sample: list[str], header: TableRow) -> bool:
+    """Whether the rows fit the header as well with quoting as without it.
+
+    Plain quotation marks make any damaged row fit, so each sure sign of quoting excuses one row.
+    """
+
+    def misfit(lines: Iterable[str]) -> tuple[int, int]:
+        width = len(header.cells)
+        fits = Counter(row.width <= width <= len(row.cells) for row in _rows(lines, "", "\t"))
+        return fits[False], -fits[True]
+
+    signs = _QUOTED_CELL.findall(text := "".join(sample))
+    quoted_header = next(_rows(sample[:1], "", "\t"), TableRow("", [])).cells == header.cells
+    if not quoted_header and not _CUT_LAST_CELL.search(text):
+        signs = [cell for cell in signs if '""' in cell or ("\n" in cell and "\t" not in cell)]
+    quoted, plain = misfit(sample), misfit(map(_escaped, sample))
+    return quoted <= plain or (bool(signs) and quoted[0] <= plain[0] + len(signs))
 
 
 def _mark_wraps(rows: Iterator[TableRow], width: int) -> Iterator[TableRow]:

@@ -14,12 +14,13 @@ from spacy.tokens import Doc
 
 from ..errors import ArglinkError
 from ..io import files
-from ..io.delimited import TableRow, plain_name, read_table
+from ..io.delimited import TableRow, best_matches, read_table
 from ..io.docbin import docs_from_bytes, docs_to_bytes, plain_vocab, unpack
 from ..io.json_text import checked, not_empty, parse_line, split_records
 from ..io.jsonl import source_of
 from ..io.jsonl_reader import document_keys, make_doc, path_id, set_source
 from ..io.validation import validate
+from .notes import note
 
 BY_ENDING = {
     ".jsonl": "jsonl",
@@ -116,6 +117,8 @@ class InputReader:
         columns = [[self.text_field or "text"], *([[self.id_field]] if self.id_field else [])]
         table = read_table(lines, name, columns, "Name the columns with --text-field, --id-field.")
         text, id = table.column(columns[0]), table.column([self.id_field or "id"])
+        if table.titles:
+            note(f"{table.header.place} is the header. Passed over {table.titles} row(s) above it.")
 
         def record(place: str, row: TableRow) -> InputRecord:
             assert text is not None
@@ -145,8 +148,7 @@ def _key(fields: Mapping[str, Any], name: str, place: str, option: str | None) -
     """The record's spelling of a field's name. With an `option`, the field must be there."""
     if name in fields:
         return name
-    found = [key for key in fields if plain_name(key) == plain_name(name)]
-    if len(found) == 1:
+    if len(found := best_matches(name, fields)) == 1:
         return found[0]
     if option:
         raise ArglinkError(

@@ -18,10 +18,6 @@ from .output_formats import OutputFormat
 from .progress import Checkpoint
 
 
-def note(message: str) -> None:
-    tqdm.write(f"note: {message}", sys.stderr)
-
-
 class Output(ExitStack):
     """Within its block: `open`, `pass_over_done`, `add` each batch, and `finish`."""
 

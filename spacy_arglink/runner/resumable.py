@@ -23,7 +23,8 @@ from .batches import Batch
 from .extractor import Outcome
 from .inputs import InputItem
 from .job import ExtractionJob
-from .output import Output, note
+from .notes import note
+from .output import Output
 from .output_formats import OutputFormat
 from .progress import ProgressFile, beside
 

@@ -118,3 +118,72 @@ def test_only_the_start_is_read_for_the_first_records(monkeypatch, kind, start, 
     items = InputReader(1000, kind).read(Path("-"))
     next(items)
     assert (next(items).text, data.tell() < 100_000) == ("One.", True)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        ",type,body\n0,text,Raiders attacked.\n1,text,They fled.",
+        ",type,body\na,text,hello\nb,text,again",
+        ",,body\n0,text,hello\n1,text,again",
+        "id,,body\na,text,Raiders attacked.\nb,text,They fled.",
+        "id,type\n1,text,extra\n2,text",
+        "id;body\n1;Films, text, and more\n2;Films, text, and less",
+    ],
+)
+def test_a_data_row_is_not_the_header(source, data):
+    (error,) = InputReader(1000, "csv").read(source(data.encode()))
+    assert "none of the first 20 rows is a header with 'text'" in str(error)
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "Report\nid,text,2020",
+        "Details,,Values\nid,text,n",
+        ",Report\n,text,n",
+        "On,4 May\nid,text,n",
+    ],
+)
+def test_rows_above_the_header_are_announced(source, capsys, start):
+    assert read(source(f"{start}\n1,One.,2".encode()), "csv") == ["One."]
+    assert "line 2 is the header. Passed over 1 row(s)" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("start", "text"),
+    [
+        ('id\ttext\n1\t"He said ""go""."\n', 'He said "go".'),
+        ('"id"\t"text"\n1\t"One."\n', "One."),
+        ('id\ttext\n1\t"Two\nlines."\n', "Two\nlines."),
+    ],
+)
+@pytest.mark.parametrize("bad", ['2\t"Cut', '2\t"Cut\n3\tThree.', '2\t"Go," he said.'])
+def test_a_bad_row_does_not_change_the_quoting_of_the_others(source, start, text, bad):
+    first, error, *rest = read(source((start + bad).encode()), "csv")
+    assert (first, rest) == (text, ["Three."] * ("Three" in bad))
+    assert "a quotation mark is not paired" in error
+
+
+def test_a_cut_last_row_is_told_from_plain_quotation_marks(source):
+    first, error = read(source(b'id\ttext\n1\t"One."\n2\t"Cut'), "csv")
+    assert (first, "line 3: a quotation mark" in error) == ("One.", True)
+    plain = b'id\ttext\n1\t"One."\n2\t"A quote goes on\n3\tThree.'
+    assert read(source(plain), "csv") == ['"One."', '"A quote goes on', "Three."]
+
+
+@pytest.mark.parametrize(
+    ("kind", "data", "meta"),
+    [
+        ("csv", "_id,id,text\nx,k,One.", {"_id": "x"}),
+        ("csv", "_id,ID,Text,text\nx,k,y,One.", {"_id": "x", "Text": "y"}),
+        (
+            "jsonl",
+            '{"_id": "x", "ID": "k", "_text": "y", "Text": "One."}',
+            {"_id": "x", "_text": "y"},
+        ),
+    ],
+)
+def test_near_twin_names(source, kind, data, meta):
+    (record,) = InputReader(1000, kind).read(source(data.encode()))
+    assert (record.id, record.text, record.meta) == ("k", "One.", meta)
