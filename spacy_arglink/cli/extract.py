@@ -13,7 +13,7 @@ from tqdm import tqdm
 
 from ..backend.environment import PRECISION_VARIABLE
 from ..errors import ArglinkError
-from ..io.files import is_pipe, reading_as, visible_files
+from ..io.files import is_pipe, reading_as
 from ..runner import output_formats
 from ..runner.batches import batches
 from ..runner.extractor import Extractor
@@ -21,8 +21,8 @@ from ..runner.inputs import BY_ENDING, InputReader
 from ..runner.job import ExtractionJob
 from ..runner.notes import note
 from ..runner.output import Output
-from ..runner.progress import is_unfinished
 from ..runner.resumable import ResumableOutput
+from ..runner.sources import find_sources
 from ..runner.workers import Workers
 from . import gpu
 
@@ -91,8 +91,8 @@ def extract(
         raise ArglinkError("--workers is for the CPU. With --gpu-id, leave it out.")
     gpu.activate(gpu_id)
     records = bool(text_field or id_field or input_format not in (None, InputFormat.text))
-    sources = [source for path in inputs for source in _expand(path, records, output)]
-    _check_output(output, sources)
+    _check_ending(output)
+    sources, faults = find_sources(inputs, records, output)
     form = output_formats.BY_ENDING.get(
         output.suffix.lower() if output else "", output_formats.JSONL
     )
@@ -118,6 +118,7 @@ def extract(
 
     with reading_as(encoding), destination:
         destination.open()
+        destination.report([str(fault) for fault in faults])
         runner = make() if workers == 1 else destination.enter_context(Workers(make, workers))
         reader = InputReader(runner.max_length, input_format, text_field, id_field)
         items = (item for source in sources for item in reader.read(source))
@@ -145,33 +146,8 @@ def _load(model: str | None, tuning: dict[str, Any]) -> Language:
     return nlp
 
 
-def _expand(path: Path, records: bool, output: Path | None) -> list[Path]:
-    if not path.is_dir():
-        if str(path) != "-" and not path.exists():
-            raise ArglinkError(f"{path}: no such file or folder.")
-        return [path]
-    files = visible_files(path)
-    if output is not None and is_unfinished(output):  # it was not there when its run began
-        files = [file for file in files if file.resolve() != output.resolve()]
-    texts = [file for file in files if file.suffix.lower() == ".txt"]
-    others = [file for file in files if file.suffix.lower() in BY_ENDING]
-    chosen = (others or texts) if records else (texts or others)
-    if not chosen:
-        raise ArglinkError(
-            f"{path}: this folder has no files that end in .txt, {', '.join(BY_ENDING)}. "
-            "Name other files one by one."
-        )
-    if left := len(files) - len(chosen):
-        note(f"{path}: passed over {left} file(s) of other kinds.")
-    return chosen
-
-
-def _check_output(output: Path | None, sources: list[Path]) -> None:
-    if output is None:
-        return
-    if output.suffix.lower() in _OTHER_OUTPUTS:
+def _check_ending(output: Path | None) -> None:
+    if output and output.suffix.lower() in _OTHER_OUTPUTS:
         raise ArglinkError(
             f"{output}: end the name in .jsonl, {', '.join(output_formats.BY_ENDING)}."
         )
-    if output.resolve() in {source.resolve() for source in sources if str(source) != "-"}:
-        raise ArglinkError(f"{output}: this is an input too, and would be overwritten.")

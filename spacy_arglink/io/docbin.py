@@ -13,7 +13,7 @@ from spacy.vocab import Vocab, create_vocab
 from ..annotations.groups import align_groups
 from ..annotations.results import annotated_layers
 from ..errors import ArglinkError
-from .files import MAX_FILE_BYTES, read_bytes, replacing
+from .files import MAX_FILE_BYTES, read_bytes, replacing, visible_files
 from .jsonl import source_of
 
 MAX_UNPACKED_BYTES = 4 * MAX_FILE_BYTES
@@ -63,7 +63,7 @@ def docs_from_bytes(data: bytes, source: str, vocab: Vocab) -> list[Doc]:
 
 def read_docs(path: Path, vocab: Vocab) -> list[Doc]:
     """The documents of a `.spacy` file, or of all those in a folder."""
-    files = sorted(path.rglob("*.spacy")) if path.is_dir() else [path]
+    files = [f for f in visible_files(path) if f.suffix == ".spacy"] if path.is_dir() else [path]
     if not files:
         raise ArglinkError(f"{path}: this folder has no .spacy files.")
     return [doc for file in files for doc in docs_from_bytes(read_bytes(file), str(file), vocab)]

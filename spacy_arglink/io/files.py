@@ -5,14 +5,19 @@ from __future__ import annotations
 import codecs
 import io
 import os
+import shutil
+import stat
 import sys
+import tempfile
 import threading
 import warnings
+from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import tee
 from pathlib import Path
+from typing import BinaryIO
 
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
@@ -20,6 +25,7 @@ from ..errors import ArglinkError
 
 MAX_FILE_BYTES = 500_000_000
 
+_MAX_LINKS = 40
 _ENCODINGS = ["utf-8", "windows-1252"]
 _BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
 _given_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
@@ -106,7 +112,45 @@ def input_name(path: Path) -> str:
 
 def is_pipe(path: Path) -> bool:
     """Whether the path can be read or written only once, from start to end."""
-    return str(path) == "-" or (path.exists() and not path.is_file() and not path.is_dir())
+    special = path.exists() and not path.is_file() and not path.is_dir()
+    return str(path) == "-" or special or descriptor(path) is not None
+
+
+def descriptor(path: Path) -> int | None:
+    """The open file that a name such as `/dev/stdout` stands for. The shell may have opened it."""
+    for _ in range(_MAX_LINKS):
+        if path.name.isdecimal() and os.path.realpath(path.parent) == os.path.realpath("/dev/fd"):
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def open_stream(path: Path) -> BinaryIO:
+    """Open a pipe or device for writing. Opening `/dev/stdout` by name would empty its file."""
+    try:
+        return (
+            path.open("wb") if (number := descriptor(path)) is None else open(os.dup(number), "wb")
+        )
+    except OSError as error:
+        raise ArglinkError(f"{path}: cannot write there: {error.strerror}.") from None
+
+
+def create_private(new: Path, old: Path) -> None:
+    """Make an empty file that will replace `old`, and that others cannot read until then."""
+    new.touch(0o600 if old.exists() else 0o666)
+
+
+def move_over(new: Path, old: Path) -> None:
+    """Replace `old`, keeping who may read and write it."""
+    if old.exists():
+        if os.name == "posix":
+            with suppress(PermissionError):  # only the superuser can give a file away
+                os.chown(new, -1, old.stat().st_gid)
+                os.chown(new, old.stat().st_uid, -1)
+        shutil.copymode(old, new)
+    new.replace(old)
 
 
 @contextmanager
@@ -153,12 +197,36 @@ def first_line(text: str | Iterable[str]) -> tuple[str, Iterator[str]]:
 
 
 def visible_files(folder: Path) -> list[Path]:
-    """A folder's files at any depth, apart from hidden ones."""
-    return [
-        file
-        for file in sorted(folder.rglob("*"))
-        if not file.is_dir() and not any(p.startswith(".") for p in file.relative_to(folder).parts)
-    ]
+    """As `walk`, but what cannot be read is an error."""
+    found, faults = walk(folder)
+    if faults:
+        raise faults[0]
+    return found
+
+
+def walk(folder: Path) -> tuple[list[Path], list[ArglinkError]]:
+    """A folder's files at any depth and behind links, apart from hidden ones; and its faults."""
+    found, faults, seen, ahead = [], {}, set(), deque([folder])
+    while ahead:
+        path = ahead.popleft()
+        try:
+            if stat.S_ISREG(mode := path.stat().st_mode):
+                found.append(path)
+            elif not stat.S_ISDIR(mode):
+                faults[path] = "this is a pipe or a device, not a file"
+            elif (real := path.resolve()) in seen:
+                continue
+            elif seen and path.parent.resolve().is_relative_to(real):
+                faults[path] = "this link leads to a folder above it"
+            else:
+                seen.add(real)
+                for child in sorted(path.iterdir()):
+                    if not child.name.startswith("."):
+                        # Links come last, so that a file inside the folder keeps its own path.
+                        ahead.insert(len(ahead) if os.path.islink(child) else 0, child)
+        except OSError as error:
+            faults[path] = str(error.strerror)
+    return sorted(found), [ArglinkError(f"{path}: {faults[path]}.") for path in sorted(faults)]
 
 
 def read_lines(path: Path) -> Iterator[tuple[str, str]]:
@@ -177,14 +245,18 @@ def replacing(path: Path) -> Iterator[Path]:
     """A scratch file that takes the place of `path` only if the block succeeds."""
     if path.is_dir():
         raise ArglinkError(f"{path}: this is a folder. Name a file to write.")
-    if path.exists() and not path.is_file():  # a pipe or a device must not be replaced
-        yield path
+    if str(path) != "-" and is_pipe(path):  # it is written to, and must not be replaced
+        with tempfile.TemporaryDirectory() as folder:
+            yield (scratch := Path(folder, "output"))
+            with scratch.open("rb") as file, open_stream(path) as stream:
+                shutil.copyfileobj(file, stream)
         return
-    path = path.resolve()
+    path = Path(os.path.realpath(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{path.name}.{os.getpid()}.{threading.get_native_id()}.part")
     try:
+        create_private(scratch, path)
         yield scratch
-        scratch.replace(path)
+        move_over(scratch, path)
     finally:
         scratch.unlink(missing_ok=True)

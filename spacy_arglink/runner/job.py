@@ -13,7 +13,7 @@ from typing import Any
 from spacy import util
 
 from .. import pretrained
-from ..io.files import is_pipe, visible_files
+from ..io.files import is_pipe, walk
 from ..io.jsonl_reader import path_id
 
 #: Python's caches, and results that are kept beside the model.
@@ -67,7 +67,7 @@ def _model_files(model: str | None) -> list[Path]:
     # An export's folder may hold logs and results too.
     if (folder / "weights.safetensors").is_file():
         return [folder / "config.cfg", folder / "weights.safetensors"]
-    return [file for file in visible_files(folder) if file.suffix not in _NO_PART_OF_A_MODEL]
+    return [file for file in walk(folder)[0] if file.suffix not in _NO_PART_OF_A_MODEL]
 
 
 def _digest(paths: Iterable[Path]) -> str:

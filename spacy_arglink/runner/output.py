@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
+from filelock import FileLock, Timeout
 from tqdm import tqdm
 
+from ..errors import ArglinkError
 from ..io.docbin import plain_vocab, unpack
-from ..io.files import replacing
+from ..io.files import is_pipe, open_stream, replacing
 from .batches import Batch
 from .extractor import Extracted, Outcome
 from .inputs import InputItem
 from .output_formats import OutputFormat
-from .progress import Checkpoint
+from .progress import Checkpoint, beside
 
 
 class Output(ExitStack):
@@ -28,10 +31,14 @@ class Output(ExitStack):
         self.held: list[bytes] = []  # for a format that is written only at the end
 
     def open(self) -> None:
-        self.file = sys.stdout.buffer
-        if str(self.path) != "-":
-            self.file = self.enter_context(self.enter_context(replacing(self.path)).open("wb"))
-        self.file.write(self.form.header)
+        if self.path.is_dir():
+            raise ArglinkError(f"{self.path}: this is a folder. Name a file to write.")
+        if str(self.path) == "-":
+            self.file = sys.stdout.buffer
+        elif is_pipe(self.path):
+            self.file = self.enter_context(open_stream(self.path))
+        else:
+            self._lock()
 
     def pass_over_done(self, items: Iterator[InputItem]) -> None:
         """Consume the items that an earlier run has dealt with."""
@@ -52,10 +59,29 @@ class Output(ExitStack):
             tqdm.write(f"error: {error}", sys.stderr)
 
     def write(self, data: bytes) -> None:
+        self.store(data if self.tally.size else self.form.header + data)
+
+    def store(self, data: bytes) -> None:
         self.file.write(data)
         self.file.flush()
+        self.tally.size += len(data)
 
     def finish(self) -> None:
-        if self.form.join:
-            vocab = plain_vocab()
-            self.write(self.form.join(unpack(piece, vocab) for piece in self.held))
+        vocab = plain_vocab()
+        docs = (unpack(piece, vocab) for piece in self.held)
+        rest = self.form.join(docs) if self.form.join else b""
+        if is_pipe(self.path):
+            self.write(rest)
+            return
+        with replacing(self.path) as scratch, scratch.open("wb") as self.file:
+            self.write(rest)
+
+    def _lock(self) -> None:
+        try:
+            self.enter_context(FileLock(lock := beside(self.path, "lock"), timeout=0))
+        except OSError as error:
+            taken = isinstance(error, Timeout) and "another `arglink extract` is writing this file"
+            cause = taken or f"cannot write there: {error.strerror}"
+            raise ArglinkError(f"{self.path}: {cause}.") from None
+        if os.name == "posix":  # elsewhere an open file cannot be removed, and filelock does it
+            self.callback(lock.unlink, missing_ok=True)

@@ -80,6 +80,7 @@ class ProgressFile:
 
     def begin(self, job: ExtractionJob, aside: bool) -> None:
         self.size = 0
+        self.path.touch(0o600 if aside else 0o666)  # its errors may quote the input
         self._append({"version": PROGRESS_FILE.version, "aside": aside, "job": asdict(job)})
 
     def add(self, checkpoint: Checkpoint) -> None:

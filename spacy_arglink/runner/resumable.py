@@ -16,9 +16,8 @@ from functools import reduce
 from itertools import islice
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from ..errors import ArglinkError
+from ..io.files import create_private, move_over
 from .batches import Batch
 from .extractor import Outcome
 from .inputs import InputItem
@@ -40,9 +39,7 @@ class ResumableOutput(Output):
         self.resumed = self.writing = False
 
     def open(self) -> None:
-        if self.path.is_dir():
-            raise ArglinkError(f"{self.path}: this is a folder. Name a file to write.")
-        self._lock()
+        super().open()
         self.callback(self._say_how_to_go_on)
         if self.resume:
             self._take_up()
@@ -71,17 +68,17 @@ class ResumableOutput(Output):
         if self.writing:
             self.progress.add(self.tally)
 
-    def write(self, data: bytes) -> None:
+    def store(self, data: bytes) -> None:
         if not self.writing:
             if not self.resumed:
                 self.target = self.part if self.final.exists() else self.final
                 self.progress.begin(self.job, aside=self.target == self.part)
                 self.part.unlink(missing_ok=True)
+                create_private(self.target, self.final)
             self.file, self.writing = self.enter_context(self.target.open("ab")), True
             self.file.truncate(self.tally.size)
-        super().write(data := data if self.tally.size else self.form.header + data)
+        super().store(data)
         os.fsync(self.file.fileno())
-        self.tally.size += len(data)
         self.tally.checksum = zlib.crc32(data, self.tally.checksum)
 
     def finish(self) -> None:
@@ -90,19 +87,10 @@ class ResumableOutput(Output):
             self.file.close()
             self.tally.finished = True
             self.progress.add(self.tally)
-        self.target.replace(self.final)
+        if self.target != self.final:
+            move_over(self.target, self.final)
         if not self.resume:  # kept, it lets the same command be repeated at no cost
             self.progress.path.unlink()
-
-    def _lock(self) -> None:
-        try:
-            self.enter_context(FileLock(lock := beside(self.path, "lock"), timeout=0))
-        except OSError as error:
-            taken = isinstance(error, Timeout) and "another `arglink extract` is writing this file"
-            cause = taken or f"cannot write there: {error.strerror}"
-            raise ArglinkError(f"{self.path}: {cause}.") from None
-        if os.name == "posix":  # elsewhere an open file cannot be removed, and filelock does it
-            self.callback(lock.unlink, missing_ok=True)
 
     def _take_up(self) -> None:
         run, found = self.progress, self.progress.read()

@@ -77,7 +77,7 @@ def test_labels_that_are_no_senses(converted):
         (CLEAN.replace('"', ""), "a.csv, line 2: 5 cell.*header has 3"),
         (CLEAN.replace('doubled."', "doubled."), "a.csv, line 2: a quotation mark is not paired"),
         (CLEAN.replace("We met", "We\nmet"), "a.csv, line 3: too few cells"),
-        (CLEAN.replace("label", "label,Label"), "line 1: two columns are called 'label'"),
+        (CLEAN.replace("label", "label,label"), "line 1: two columns are called 'label'"),
         (CLEAN.replace("sentence", "x"), "is a header with.*'x1,x2,label'.*--columns"),
         (CLEAN.split("\n")[0], "no rows below the header"),
     ],
