@@ -13,6 +13,7 @@ from ..annotations.coverage import mark_partial
 from ..errors import ArglinkError
 from ..io.docbin import docs_to_bytes
 from ..io.files import replacing
+from ..text.tokenizer import tokenizer_config
 from .catalogue import FORMATS, detect_format
 from .holdout import hold_out
 from .reading import SPLITS, ReadRequest
@@ -71,7 +72,7 @@ def convert_file(
 
 def blank(lang: str) -> Language:
     try:
-        return spacy.blank(lang)
+        return spacy.blank(lang, config={"nlp": tokenizer_config(lang)})
     except ImportError as error:
         raise ArglinkError(
             f"spaCy has no tokenizer for the language {lang!r} here; 'xx' serves any. {error}"

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy
@@ -12,7 +11,6 @@ from tokenizers import Tokenizer
 
 from ..text.words import Indices, Words
 
-_INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u2060\ufeff]")
 _NO_SPACE_BEFORE = re.compile(r"[-,.;:!?%)\]}”’]+|['’](?:s|re|m|ve|ll|d)|n['’]t", re.IGNORECASE)
 _NO_SPACE_AFTER = frozenset("-([{“‘$£€")
 
@@ -28,8 +26,8 @@ class Window:
 class Windower:
     """Cuts documents into windows of at most `size` wordpieces.
 
-    With a `mask_id`, that token stands between sentences, where a connective would, and counts
-    as a piece of the word before it. A masked language model fills it with how they relate.
+    With a `mask_id`, a mask token stands between sentences, where a connective would, and counts
+    as a piece of the word before it. Its output state says how the two sentences relate.
     """
 
     def __init__(
@@ -49,9 +47,8 @@ class Windower:
     def __call__(self, words: Words) -> list[Window]:
         if not len(words):
             return []
-        pieces = self.pieces(
-            [t for s in words.sentences() for t in _in_usual_case(words.texts[slice(*s)])]
-        )
+        texts = [t for s in words.sentences() for t in _in_usual_case(words.texts[slice(*s)])]
+        pieces = self.pieces(texts, set(words.bounds.tolist()))
         if self.mask_id is not None:
             for start in words.bounds[1:-1]:
                 pieces[start - 1] = [*pieces[start - 1], self.mask_id]
@@ -68,19 +65,14 @@ class Windower:
             for start, end in cut(len(ids), self.room, [word_bounds[words.bounds], word_bounds])
         ]
 
-    def pieces(self, texts: Sequence[str]) -> list[list[int]]:
-        """Each word's wordpieces.
+    def pieces(self, texts: Sequence[str], bounds: Container[int] = ()) -> list[list[int]]:
+        """Each word's wordpieces. `bounds` are the positions between sentences.
 
         Spaces are put back by rule and not read from the Doc, so a tokenized corpus and
         raw text look the same to the encoder.
         """
-        spaced = []
-        for previous, text in zip(["", *texts], texts, strict=False):
-            tight = previous in _NO_SPACE_AFTER or _NO_SPACE_BEFORE.fullmatch(text)
-            visible = " ".join(_INVISIBLE.sub("", text).split()) or text
-            visible = unicodedata.normalize("NFC", visible)
-            spaced.append(visible if tight else f" {visible}")
-        # A "</s>" in the text is text. Pickling loses this flag, so it is set here.
+        spaced = list(_spaced(texts, bounds))
+        # Read a literal "</s>" as plain text. Pickling loses this flag, so set it on each call.
         self.tokenizer.encode_special_tokens = True
         known = {
             text: self.tokenizer.encode(text, add_special_tokens=False).ids or [self.unknown_id]
@@ -89,8 +81,22 @@ class Windower:
         return [known[text] for text in spaced]
 
 
+def _spaced(texts: Sequence[str], bounds: Container[int]) -> Iterator[str]:
+    """Each word, after a space if English puts one there."""
+    in_quote = after_opening = False
+    for i, text in enumerate(texts):
+        tight = after_opening or bool(_NO_SPACE_BEFORE.fullmatch(text))
+        after_opening = text in _NO_SPACE_AFTER
+        if text == '"':
+            # Straight marks alternate. One at a sentence's edge corrects the count.
+            in_quote = after_opening = i in bounds or not (in_quote or i + 1 in bounds)
+            tight = tight or not in_quote
+        word = " ".join(text.split())  # a merged token can hold line breaks
+        yield word if tight else f" {word}"
+
+
 def _in_usual_case(sentence: list[str]) -> list[str]:
-    """A sentence in capitals would fall into wordpieces that the encoder hardly knows."""
+    """Lowercase a sentence in capitals, whose wordpieces the encoder would hardly know."""
     if not " ".join(sentence).isupper() or sum(w.isalpha() and len(w) > 1 for w in sentence) < 2:
         return sentence
     first = next(i for i, word in enumerate(sentence) if word.isupper())
@@ -100,7 +106,8 @@ def _in_usual_case(sentence: list[str]) -> list[str]:
 def cut(length: int, room: int, boundaries: Sequence[Indices]) -> list[tuple[int, int]]:
     """Cover `range(length)` with stretches of at most `room`, and of about the same size.
 
-    Each ends at a boundary of the first kind that has one in reach, or else anywhere.
+    `boundaries` lists the positions to cut at, best kind first. A stretch ends at the best kind
+    within its reach, or anywhere if there is none.
     """
     stretches = []
     start = 0

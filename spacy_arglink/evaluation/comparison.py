@@ -14,6 +14,7 @@ from spacy.training import Example
 from ..annotations.coverage import annotates
 from ..annotations.layers import LAYERS
 from ..annotations.results import write_layer
+from ..corpora.conversion import blank
 from ..corpora.events.rams import read_rams
 from ..corpora.events.rams_predictions import by_doc_key, read_predictions
 from ..errors import ArglinkError
@@ -38,7 +39,7 @@ def score_rams(gold: Path, predictions: Path) -> dict[str, Any]:
 
 def score_jsonl(gold: Path, predictions: Path) -> dict[str, Any]:
     """Each task whose results both files have, in our layout. The gold may be a DocBin too."""
-    nlp = spacy.blank("en")
+    nlp = blank("en")
     references, predicted = (
         read_docs(path, nlp.vocab)
         if path.is_dir() or path.suffix.lower() == ".spacy"

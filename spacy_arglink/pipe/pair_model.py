@@ -10,6 +10,7 @@ from thinc.api import ArgsKwargs, Model
 
 from ..encoder.model import get_encoder
 from ..encoder.pairs import encode_pairs, lay_out
+from ..text.cleaned_words import CleanedWords
 from .model import HeadInput, assemble, no_backprop
 from .network import Network
 
@@ -37,7 +38,8 @@ def _forward(
         return [], no_backprop
     layer, wrapper = model.layers
     encoder = get_encoder(layer)
-    words = [doc[i].text for doc, rows in zip(inputs.docs, inputs.rows, strict=True) for i in rows]
+    docs = [doc for doc, rows in zip(inputs.docs, inputs.rows, strict=True) if len(rows)]
+    words = [text for doc in docs for text in CleanedWords(doc).texts]
     pairs = [(words[slice(*first)], words[slice(*second)]) for first, second in inputs.items]
     layout = lay_out(encoder.windower, pairs, siamese=siamese)
     encode = partial(encode_pairs, encoder, layout, bf16 and is_train)

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections import Counter
 from pathlib import Path
 
-import spacy
 from wasabi import msg
 
 from ..corpora.catalogue import FORMATS, ReadRequest
+from ..corpora.conversion import blank
 from ..corpora.events.rams import read_multiplicities
 from ..corpora.summary import count_contents
 from ..io.docbin import write_docs
@@ -31,7 +31,7 @@ def convert(
     CORRECTIONS relabels training events of RAMS, and TRIGGERS marks those of GUM's training
     documents. Dev and test stay as they are.
     """
-    nlp = spacy.blank("en")
+    nlp = blank("en")
     for name in select(only):
         if (format := ASSETS[name].format) is None:
             msg.warn(f"{name} is not converted: there is no reader for it")

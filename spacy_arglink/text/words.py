@@ -1,19 +1,21 @@
-"""A Doc without its whitespace tokens, which is what the networks see."""
+"""A Doc as the networks see it: cleaned words, in sentences."""
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Iterable
 
 import numpy
-from numpy.typing import NDArray
-from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.tokens import Doc, Span
 
 from ..errors import ArglinkError
+from .cleaned_words import CleanedWords
+from .rewriting import Indices
 from .sentences import sentence_starts
 
-Indices = NDArray[numpy.int64]
 Extent = tuple[int, int]  # in words, end exclusive
+
+_QUESTION_MARKS = frozenset("?¿؟‽")
+_STATEMENT_ENDS = tuple(".!。\"'”’»)")
 
 
 def describe(doc: Doc) -> str:
@@ -23,16 +25,16 @@ def describe(doc: Doc) -> str:
 
 
 class Words:
-    """Numbers a Doc's words, so that line breaks and double spaces change no result."""
+    """Numbers a Doc's words, so that layout and typography change no result."""
 
     def __init__(self, doc: Doc) -> None:
         self.doc = doc
-        names = [IS_SPACE, IDX, LENGTH]
-        is_space, starts, lengths = numpy.asarray(doc.to_array(names), dtype="int64").T
-        self.tokens: Indices = numpy.flatnonzero(is_space == 0).astype("int64")
-        self._starts: Indices = starts[self.tokens]
-        self._ends = self._starts + lengths[self.tokens]
-        firsts = self.tokens.searchsorted(sentence_starts(doc))
+        self._cleaned = cleaned = CleanedWords(doc)
+        #: Each word's cleaned spelling.
+        self.texts = cleaned.texts
+        #: The token that holds each word's vector.
+        self.tokens: Indices = cleaned.first_tokens
+        firsts = self.tokens.searchsorted(sentence_starts(doc, cleaned))
         #: Each sentence's first word, and last of all the number of words.
         self.bounds: Indices = numpy.unique([*firsts, len(self)])
         #: Each word's sentence.
@@ -40,10 +42,6 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.tokens)
-
-    @cached_property
-    def texts(self) -> list[str]:
-        return [token.text for token in self.doc if not token.is_space]
 
     def sentences(self) -> list[Extent]:
         return list(zip(self.bounds[:-1].tolist(), self.bounds[1:].tolist(), strict=True))
@@ -53,15 +51,34 @@ class Words:
 
         It goes by characters, which stay right for gold in another tokenization.
         """
-        start = int(self._ends.searchsorted(span.start_char, side="right"))
-        end = int(self._starts.searchsorted(span.end_char, side="left"))
-        if start >= end or span.start_char >= span.end_char:
+        if (extent := self._find(span)) is None:
             raise ArglinkError(
                 f"The span at characters {span.start_char}-{span.end_char} of "
-                f"{describe(self.doc)} holds no word."
+                f"{describe(self.doc)} holds no word: whitespace, invisible characters and "
+                "citation marks are not read."
             )
-        return start, end
+        return extent
+
+    def extents(self, spans: Iterable[Span]) -> set[Extent]:
+        """The extents of candidates, except those on marks that are not read.
+
+        An entity recognizer takes the 3 of "[3]" for a number.
+        """
+        return {self.extent(span) for span in spans if self._find(span) or not span.text.strip()}
+
+    def is_statement(self, extent: Extent) -> bool:
+        """Whether these words, read on to their sentence's end, are punctuated as no question.
+
+        A transcript without punctuation can ask without a question mark.
+        """
+        text = "".join(self.texts[extent[0] : self.bounds[self.sentence[extent[1] - 1] + 1]])
+        return _QUESTION_MARKS.isdisjoint(text) and text.endswith(_STATEMENT_ENDS)
 
     def span(self, extent: Extent, label: str = "") -> Span:
-        first, last = self.tokens[extent[0]], self.tokens[extent[1] - 1]
+        first, last = self.tokens[extent[0]], self._cleaned.last_tokens[extent[1] - 1]
         return Span(self.doc, int(first), int(last) + 1, label=label)
+
+    def _find(self, span: Span) -> Extent | None:
+        start = int(self._cleaned.end_chars.searchsorted(span.start_char, side="right"))
+        end = int(self._cleaned.start_chars.searchsorted(span.end_char, side="left"))
+        return (start, end) if start < end and span.start_char < span.end_char else None

@@ -16,6 +16,7 @@ from thinc.api import Config
 from ..evaluation.gold import GIVEN
 from ..pipe.task import Section, Setup
 from ..pretrained.loader import CLEANER, CONFIG_FILE, SHIPPED, TRANSFORMER
+from ..text.tokenizer import tokenizer_config
 
 CNN = "cnn"
 EVALUATIONS = 4
@@ -68,7 +69,8 @@ class Recipe:
         components = self._components()
         sections = {
             "paths": self._paths(),
-            "nlp": {"lang": self.lang, "pipeline": list(components), "batch_size": 32},
+            "nlp": {"lang": self.lang, "pipeline": list(components), "batch_size": 32}
+            | tokenizer_config(self.lang),
             "components": components,
             "corpora": self._corpora(),
             "training": self._training(),

@@ -42,7 +42,7 @@ def test_windows_fit_and_give_every_word_a_piece(network, blank, text):
     assert all(len(window.ids) <= 24 for window in windows)
     covered = [int(token) for window in windows for token in window.tokens if token >= 0]
     assert covered == sorted(covered)
-    assert set(covered) == {token.i for token in doc if not token.is_space}
+    assert set(covered) == set(Words(doc).tokens.tolist())
 
 
 def test_windows_start_with_sentences(network, blank):

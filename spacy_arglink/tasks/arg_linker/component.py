@@ -112,7 +112,7 @@ class ArgLinker(EventHead):
                 f"{describe(doc)} has "
                 + ("no given candidates." if given is None else f"{len(triggers)} triggers.")
             )
-        extents = sorted({words.extent(span) for span in given or ()})
+        extents = sorted(words.extents(given or ()))
         if given is None and not self._proposes():
             raise ArglinkError(
                 f"{self.name!r} was built with `proposals = 0`, and {describe(doc)} has no "
@@ -169,7 +169,7 @@ class ArgLinker(EventHead):
         if not (events := merged(reference._.events or ())):
             return []
         ontology, place = self.ontology, f"in the gold of {describe(reference)}"
-        mentions = {words.extent(span) for span in read_group(reference, self.candidates_key)}
+        mentions = words.extents(read_group(reference, self.candidates_key))
         # Where every mention is an argument, proposals stand in for those that are not.
         no_negatives = mentions <= {
             words.extent(a.span) for event in events for a in event.arguments

@@ -20,7 +20,7 @@ from ...errors import ArglinkError
 from ...pipe.calibration import Predict
 from ...pipe.head import CALIBRATION, Head, Scorer, references
 from ...pipe.pair_model import encodes_pairs
-from ...text.words import Words, describe
+from ...text.words import Extent, Words, describe
 from .calibration import fit_scales
 from .loss import RelationTarget, flat_loss, hierarchical_loss, sense_weight
 from .network import Pair, RelationScores
@@ -105,7 +105,7 @@ class DiscourseRel(Head):
     ) -> list[DiscourseRelation]:
         relations, scales = [], self.learnt.get(CALIBRATION, {})
         for (arg1, arg2), scores in zip(self._pairs(words), results, strict=True):
-            kinds = _distribution(self.kinds, scores.kinds)
+            kinds = _distribution(self.kinds, self._possible(scores.kinds, words, arg1))
             kind = max(kinds, key=kinds.__getitem__)
             scale = scales.get(kind, scales.get("senses", 1.0))
             senses = _distribution(self.labels, scores.senses * scale)
@@ -123,6 +123,13 @@ class DiscourseRel(Head):
                 )
             )
         return relations
+
+    def _possible(self, logits: Tensor, words: Words, arg1: Extent) -> Tensor:
+        """Hypophora answers a question. The network also takes any exchange of quotes for it."""
+        if "Hypophora" in self.kinds and len(self.kinds) > 1 and words.is_statement(arg1):
+            logits = logits.clone()
+            logits[self.kinds.index("Hypophora")] = -torch.inf
+        return logits
 
     def annotate(self, doc: Doc, prediction: list[DiscourseRelation]) -> None:
         doc._.discourse_relations = prediction
