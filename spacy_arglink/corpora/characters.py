@@ -8,7 +8,7 @@ from array import array
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, pairwise
+from itertools import pairwise, product
 from typing import cast
 
 from spacy.language import Language
@@ -37,29 +37,35 @@ class OffsetConvention:
         return self.indices[start], self.indices[end]
 
 
-def offset_conventions(text: str, *, quoted: bool) -> Iterator[OffsetConvention]:
-    """Python's first. Those that leave no trace in the text need quotes to bear them out."""
+def offset_conventions(text: str, *, all_kinds: bool) -> Iterator[OffsetConvention]:
+    """Python's first. Those that leave no trace in the text are tried only with `all_kinds`."""
     yield OffsetConvention((), range(len(text) + 1))
-    extras: dict[str, Callable[[int], int]] = {}  # what a habit adds to a character's count
+    # What each difference adds to a character's count. One of each group may apply.
+    line_ends: dict[str, Callable[[int], int]] = {}
+    units: dict[str, Callable[[int], int]] = {}
+    accents: dict[str, Callable[[int], int]] = {}
     if "\r\n" in text:
-        extras["count CRLF as one character"] = lambda i: -(text[i - 1 : i + 1] == "\r\n")
-    elif quoted and "\n" in text:
-        extras["count a line end as two characters"] = lambda i: text[i] == "\n"
+        line_ends["count CRLF as one character"] = lambda i: -(text[i - 1 : i + 1] == "\r\n")
+    elif all_kinds and "\n" in text:
+        line_ends["count a line end as two characters"] = lambda i: text[i] == "\n"
     if max(text, default="") > "\uffff":
-        extras["count UTF-16 units"] = lambda i: text[i] > "\uffff"
+        units["count UTF-16 units"] = lambda i: text[i] > "\uffff"
+    if all_kinds and not text.isascii():
+        units["count UTF-8 bytes"] = lambda i: len(text[i].encode()) - 1
     if not unicodedata.is_normalized("NFC", text):
-        extras["count no combining marks"] = lambda i: -bool(unicodedata.combining(text[i]))
-    for size in range(1, len(extras) + 1):
-        for differences in combinations(extras, size):
-            widths = (
-                1 + sum(extras[difference](i) for difference in differences)
-                for i in range(len(text))
-            )
-            indices = [i for i, width in enumerate(widths) for _ in range(width)]
-            # An array, as `locate` holds those of a whole file at once.
-            yield OffsetConvention(differences, array("I", [*indices, len(text)]))
-    if quoted:
-        yield OffsetConvention(("count a byte order mark",), array("I", [0, *range(len(text) + 1)]))
+        accents["count no combining marks"] = lambda i: -bool(unicodedata.combining(text[i]))
+    marks = {
+        "count a byte order mark": lambda i: i == 0,
+        "count the three bytes of a byte order mark": lambda i: 3 * (i == 0),
+    }
+    groups = [line_ends, units, accents, marks if all_kinds else {}]
+    extras = {name: extra for group in groups for name, extra in group.items()}
+    choices = (tuple(filter(None, names)) for names in product(*(["", *g] for g in groups)))
+    for differences in sorted(filter(None, choices), key=len):
+        widths = (1 + sum(extras[name](i) for name in differences) for i in range(len(text)))
+        indices = [i for i, width in enumerate(widths) for _ in range(width)]
+        # An array, as `locate` holds those of a whole file at once.
+        yield OffsetConvention(differences, array("I", [*indices, len(text)]))
 
 
 def is_inside_word(text: str, index: int) -> bool:

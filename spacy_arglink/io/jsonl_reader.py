@@ -53,12 +53,16 @@ def path_id(path: Path) -> str:
     return path.as_posix().encode("utf-8", "backslashreplace").decode()
 
 
-def make_doc(text: str, nlp: Language, place: str) -> Doc:
+def check_length(text: str, nlp: Language, place: str) -> None:
     if len(text) > nlp.max_length:
         raise ArglinkError(
             f"{place}: {len(text):,} characters, and the limit is {nlp.max_length:,}. "
             "Split it into several documents."
         )
+
+
+def make_doc(text: str, nlp: Language, place: str) -> Doc:
+    check_length(text, nlp, place)
     return nlp.make_doc(text)
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from spacy_arglink import ArglinkError, to_dict
@@ -201,3 +203,107 @@ def test_disrpt_splits_and_masked_text(read, tmp_path):
         read("disrpt", path, "test")
     samples.write(path, path.read_text().replace("The mill closed", "___ ____ ______"))
     assert read("disrpt", path) == ([], {"documents skipped (distributed without text)": 1})
+
+
+def write_rels(path, *rows, doc="d"):
+    """Each row is a `dir`, a kind and senses, on the same two units."""
+    header = "doc unit1_toks unit2_toks unit1_txt unit2_txt s1_toks s2_toks unit1_sent unit2_sent"
+    lines = [[*header.split(), "dir", "rel_type", "orig_label", "label"]]
+    lines += [[doc, *["1-2", "3-4", "Ice formed", "Boats stayed"] * 2, *row, "x"] for row in rows]
+    return samples.write(path, "".join("\t".join(line) + "\n" for line in lines))
+
+
+@pytest.mark.parametrize(("name", "doc"), [("eng.pdtb.pdtb_dev", "d"), ("a", "wsj_1"), ("a", "d")])
+def test_a_disrpt_direction_that_follows_the_sense(read, tmp_path, name, doc):
+    arg1_of = {
+        ("1>2", "implicit", "contingency.cause.result"): "Ice formed",
+        ("1>2", "implicit", "contingency.cause+belief.result+belief"): "Ice formed",
+        ("1>2", "implicit", "expansion.conjunction;temporal.asynchronous.precedence"): "Ice formed",
+        ("1<2", "implicit", "contingency.cause.reason"): "Ice formed",
+        ("1>2", "explicit", "comparison.concession.arg1-as-denier"): "Ice formed",
+        ("1<2", "explicit", "comparison.concession.arg1-as-denier"): "Boats stayed",
+        ("1<2", "explicit", "temporal.asynchronous.precedence"): "Boats stayed",
+        ("1>2", "explicit", "contingency.condition.arg2-as-cond"): "Boats stayed",
+    }
+    docs, notes = read("disrpt", write_rels(tmp_path / f"{name}.rels", *arg1_of, doc=doc))
+    assert [arg1 for _, _, (arg1,), _ in described(docs)] == list(arg1_of.values())
+    assert any("dir is reversed for Result" in note for note in notes)
+
+
+def test_a_disrpt_direction_that_ignores_the_sense(read, tmp_path):
+    rows = [
+        ("1<2", "implicit", "contingency.cause.result"),
+        ("1>2", "explicit", "temporal.asynchronous.precedence"),
+    ]
+    docs, _ = read("disrpt", write_rels(tmp_path / "a.rels", *rows))
+    assert [arg1 for _, _, (arg1,), _ in described(docs)] == ["Ice formed", "Boats stayed"]
+
+
+@pytest.mark.parametrize("empty", ["_", ""])
+@pytest.mark.parametrize("unit", [("1-2", "Ice formed"), ("3-4", "Boats stayed")])
+def test_a_disrpt_row_with_an_empty_unit_is_counted(read, tmp_path, empty, unit):
+    path = write_rels(tmp_path / "a.rels", *[("1<2", "implicit", "comparison.contrast")] * 2)
+    header, first, second = path.read_text().splitlines()
+    cells = [empty if cell in unit else cell for cell in first.split("\t")]
+    docs, notes = read("disrpt", samples.write(path, "\n".join([header, "\t".join(cells), second])))
+    assert len(described(docs)) == 1
+    assert notes.places["relations dropped: an argument is missing"] == [f"{path}, line 2"]
+
+
+COUNTINGS = {
+    "characters": len,
+    "a byte order mark": lambda text: len(text) + 1,
+    "a mark and CRLF": lambda text: len(text) + 1 + text.count("\n"),
+    "UTF-16": lambda text: len(text.encode("utf-16-le")) // 2,
+    "bytes": lambda text: len(text.encode("utf-8")),
+    "bytes with a mark": lambda text: len(text.encode("utf-8-sig")),
+}
+
+
+@pytest.mark.parametrize("counting", COUNTINGS)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "arguments", [("Zoë sold the café", "Rents rose"), ("工厂关闭", "粮食短缺")]
+)
+def test_standoff_offsets_however_they_count(
+    read, tmp_path, counting, encoding, newline, arguments
+):
+    text, count = "🫖 News\n{}.\n\n{}.\n".format(*arguments), COUNTINGS[counting]
+    spans = [(text.index(part), text.index(part) + len(part)) for part in arguments]
+    cells = [""] * 34
+    cells[0], cells[14], cells[20] = (
+        "EntRel",
+        *(f"{count(text[:a])}..{count(text[:b])}" for a, b in spans),
+    )
+    samples.write(tmp_path / "gold/a", "|".join(cells))
+    samples.write(tmp_path / "raw/a", "").write_text(text, encoding, newline=newline)
+    docs, _ = read("pdtb3", tmp_path)
+    assert described(docs) == [("EntRel", [], [arguments[0]], [arguments[1]])]
+
+
+@pytest.mark.parametrize("name", ["pdtb2", "pdtb3"])
+def test_offsets_that_count_a_byte_order_mark_are_reported(read, tmp_path, name):
+    path = FORMATS[name](tmp_path)
+    shifted = re.sub(r"\d+(?=\.\.)|(?<=\.\.)\d+", lambda m: str(int(m[0]) + 1), path.read_text())
+    samples.write(path, shifted)
+    samples.write(tmp_path / "raw/21/wsj_2101", f"\ufeff{TEXT}")
+    docs, notes = read(name, path)
+    assert (described(docs), docs[0].text) == (EXPECTED, TEXT)
+    assert notes == {"documents whose offsets count a byte order mark": 1}
+
+
+def test_a_text_that_has_changed_is_reported(read, tmp_path):
+    path = samples.write_pdtb3(tmp_path)
+    samples.write(tmp_path / "raw/21/wsj_2101", "Unquestionably " * 9)
+    assert any("start inside a word" in note for note in read("pdtb3", path)[1])
+
+
+def test_a_rejected_relation_is_counted(read, tmp_path):
+    path = samples.write_pdtb3(tmp_path)
+    first, second = path.read_text().splitlines()
+    cells = second.split("|")
+    cells[27] = "Rejected"
+    docs, notes = read("pdtb3", samples.write(path, f"{first}\n{'|'.join(cells)}"))
+    assert described(docs) == EXPECTED[:1]
+    assert notes.places == {"relations dropped: they are marked as Rejected": [f"{path}, line 2"]}

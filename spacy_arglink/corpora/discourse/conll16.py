@@ -18,7 +18,7 @@ from ...io.validation import Integer, JsonObject, Label, listing, requiring, val
 from ..notes import Notes
 from ..reading import ReadRequest, Sample, read_records
 from .relations import StatedRelation, Unreadable, counting_unreadable, read_labels
-from .standoff import read_raw, read_standoff
+from .standoff import read_standoff
 
 RELATIONS = "relations.json"
 
@@ -93,7 +93,7 @@ def read(request: ReadRequest) -> Iterator[Doc]:
             notes["documents that parses.json lacks"] += 1
         records = [record for _, record in items]
         raw = file.parent / "raw" / Path(name).name
-        text = read_raw(raw, records, notes) if raw.is_file() else None
+        text = read_text(raw) if raw.is_file() else None
         yield from read_standoff(name, text, records, nlp, notes)
 
 

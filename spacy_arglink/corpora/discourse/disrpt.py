@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from pathlib import Path
 
 from spacy.tokens import Doc, Span
@@ -33,6 +34,18 @@ _UNITS = (("unit1_toks", "unit1_txt"), ("unit2_toks", "unit2_txt"))
 _SENTENCES = (("s1_toks", "unit1_sent"), ("s2_toks", "unit2_sent"))
 _NEEDED = ("doc", *sum(_UNITS + _SENTENCES, ()), "dir", "rel_type", "orig_label")
 _GAP = "<*>"
+_EMPTY = ("", "_")
+
+_ARG1_AS = re.compile("arg1-as-", re.IGNORECASE)
+_RESULT_OR_PRECEDENCE = re.compile(r"\.(?:(?:neg)?result|precedence)", re.IGNORECASE)
+
+
+class Direction(Enum):
+    """What `dir` means in a file. Each value but the first is a note."""
+
+    ARGUMENTS = "the arrow runs from Arg2 to Arg1"
+    SENSE = "documents whose dir is reversed for Result, Precedence and Arg1-as senses"
+    REDUNDANT = "documents whose dir only repeats the sense, so that unit 1 is always Arg1"
 
 
 @dataclass(frozen=True)
@@ -41,9 +54,9 @@ class RelsRow:
     cells: Mapping[str, str]
 
     def ranges(self, column: str) -> list[CharRange]:
-        """`1-4,9` counts tokens from 1, with inclusive ends."""
+        """`1-4,9` counts tokens from 1, with inclusive ends. An empty unit has no ranges."""
         ranges = []
-        for piece in self.cells[column].split(","):
+        for piece in () if self.cells[column] in _EMPTY else self.cells[column].split(","):
             match = re.fullmatch(r"(\d+)(?:-(\d+))?", piece.strip())
             if not match or not 0 < int(match[1]) <= int(match[2] or match[1]):
                 raise ArglinkError(
@@ -51,6 +64,13 @@ class RelsRow:
                 )
             ranges.append((int(match[1]) - 1, int(match[2] or match[1])))
         return ranges
+
+    @property
+    def points_forward(self) -> bool:
+        return self.cells["dir"] == "1>2"
+
+    def has_sense(self, pattern: re.Pattern[str]) -> bool:
+        return pattern.search(self.cells["orig_label"]) is not None
 
     def words(self, column: str) -> list[str]:
         return [word for word in self.cells[column].split(" ") if word not in ("", _GAP)]
@@ -97,21 +117,22 @@ def _read_file(path: Path, vocab: Vocab, notes: Notes) -> Iterator[Doc]:
     documents: dict[str, list[RelsRow]] = {}
     for row in read_rows(path, _NEEDED):
         documents.setdefault(row.cells["doc"], []).append(row)
-    directed = _is_directed([row for rows in documents.values() for row in rows])
+    direction = _direction(path, [row for rows in documents.values() for row in rows])
     beside = next(filter(Path.is_file, map(path.with_suffix, (".conllu", ".tok"))), None)
     texts = {} if beside is None else read_documents(beside)
     if unused := len(texts.keys() - documents.keys()):
         notes["documents skipped: the .rels file has no relations for them"] += unused
     for name, rows in documents.items():
-        if is_masked("".join(word for row in rows for word in row.words("unit1_txt"))):
+        filled = [row for row in rows if row.ranges("unit1_toks")]
+        if is_masked("".join(word for row in filled for word in row.words("unit1_txt"))):
             notes[MASKED] += 1
             continue
-        if not directed and any(row.cells["dir"] == "1>2" for row in rows):
-            notes["documents whose dir only repeats the sense, so that unit 1 is always Arg1"] += 1
+        if direction is not Direction.ARGUMENTS and any(row.points_forward for row in rows):
+            notes[direction.value] += 1
         records = []
         for row in rows:
-            with counting_unreadable(notes):
-                records.append(_read_record(row, directed, notes))
+            with counting_unreadable(notes, row.place):
+                records.append(_read_record(row, direction, notes))
         doc = make_doc(texts.get(name, []), vocab)
         positions = {i: i for i in range(len(doc))}
         if not any(_locate(record, doc, positions) for record in records):
@@ -131,23 +152,37 @@ def _read_file(path: Path, vocab: Vocab, notes: Notes) -> Iterator[Doc]:
         yield set_source(doc, name)
 
 
-def _is_directed(rows: Sequence[RelsRow]) -> bool:
-    """GUM's `dir` is 1>2 for every sense "Arg1-as-..." and no other, wherever Arg1 stands."""
-    return any(
-        (row.cells["dir"] == "1>2") != ("arg1-as-" in row.cells["orig_label"].lower())
-        for row in rows
+def _direction(path: Path, rows: Sequence[RelsRow]) -> Direction:
+    """The corpora differ, and their files do not say how."""
+    # Implicit relations have Arg1 first, so an arrow that runs forward comes from the sense.
+    implicit = [row for row in rows if row.cells["rel_type"].lower() == "implicit"]
+    forward = [row.points_forward for row in implicit if row.has_sense(_RESULT_OR_PRECEDENCE)]
+    is_pdtb = path.name.startswith("eng.pdtb.pdtb") or all(
+        row.cells["doc"].startswith("wsj_") for row in rows
     )
+    if is_pdtb or 2 * sum(forward) > len(forward):
+        return Direction.SENSE
+    # GUM's `dir` is 1>2 for every sense "Arg1-as-..." and no other, wherever Arg1 stands.
+    if all(row.points_forward == row.has_sense(_ARG1_AS) for row in rows):
+        return Direction.REDUNDANT
+    return Direction.ARGUMENTS
 
 
-def _read_record(row: RelsRow, directed: bool, notes: Notes) -> StatedRelation:
-    if (direction := row.cells["dir"]) not in ("1<2", "1>2", "_"):
-        raise ArglinkError(f"{row.place}: dir is {direction!r}, not 1<2 or 1>2.")
+def _has_arg2_first(row: RelsRow, direction: Direction) -> bool:
+    if direction is Direction.REDUNDANT or row.cells["dir"] == "_":
+        return False
+    reverses = row.has_sense(_ARG1_AS) or row.has_sense(_RESULT_OR_PRECEDENCE)
+    return row.points_forward != (direction is Direction.SENSE and reverses)
+
+
+def _read_record(row: RelsRow, direction: Direction, notes: Notes) -> StatedRelation:
+    if row.cells["dir"] not in ("1<2", "1>2", "_"):
+        raise ArglinkError(f"{row.place}: dir is {row.cells['dir']!r}, not 1<2 or 1>2.")
     labels = [label.strip() for label in row.cells["orig_label"].split(";")]
     kind, senses = read_labels(row.cells["rel_type"], (x for x in labels if x != "_"), notes)
-    # The arrow runs from Arg2 to Arg1, except that a question, which is Arg1, may point at
-    # its answer.
+    # A question is Arg1 and comes first, even where it points at its answer.
     asks = "hypophora" in map(str.lower, [kind, *labels])
-    units = _UNITS[::-1] if directed and direction == "1>2" and not asks else _UNITS
+    units = _UNITS[::-1] if _has_arg2_first(row, direction) and not asks else _UNITS
     return StatedRelation(
         kind=kind,
         senses=[_spell(sense) for sense in senses],

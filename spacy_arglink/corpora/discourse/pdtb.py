@@ -25,6 +25,7 @@ class Columns:
     connectives: Sequence[int]  # the first that is filled
     ranges: Sequence[int]
     quotes: Sequence[int] = ()
+    verdict: int | None = None  # the adjudicator's
 
     def fit(self, line: str) -> bool:
         fields = line.split("|")
@@ -40,6 +41,8 @@ class Columns:
         return fields
 
     def read(self, fields: Sequence[str], place: str, notes: Counter[str]) -> StatedRelation:
+        if self.verdict is not None and fields[self.verdict].strip().lower() == "rejected":
+            raise Unreadable("they are marked as Rejected.")
         kind, senses = read_labels(fields[0].strip(), (fields[i] for i in self.senses), notes)
         for sense in senses:
             if sense.split(".")[0] not in CLASSES:

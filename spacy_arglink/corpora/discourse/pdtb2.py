@@ -8,11 +8,11 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ...errors import ArglinkError
-from ...io.files import read_lines
+from ...io.files import read_lines, read_text
 from ..reading import ReadRequest, Sample
 from .pdtb import Columns, in_split
 from .relations import StatedRelation, counting_unreadable
-from .standoff import read_raw, read_standoff
+from .standoff import read_standoff
 
 # The connective is an explicit one's head, the inserted one, or an AltLex's words.
 COLUMNS = Columns(48, senses=range(11, 15), connectives=(8, 9, 5), ranges=(22, 32), quotes=(24, 34))
@@ -33,12 +33,12 @@ def read(request: ReadRequest) -> Iterator[Doc]:
         for place, line in read_lines(file):
             fields = COLUMNS.split(line, place)
             if in_split(name := _article(fields, place), request.split, place):
-                with counting_unreadable(notes):
+                with counting_unreadable(notes, place):
                     record = COLUMNS.read(fields, place, notes)
                     articles.setdefault(name, []).append(record)
         for name, records in articles.items():
             raw = _find_raw(file, name)
-            text = None if raw is None else read_raw(raw, records, notes)
+            text = None if raw is None else read_text(raw)
             yield from read_standoff(name, text, records, request.nlp, notes)
 
 

@@ -8,13 +8,13 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ...errors import ArglinkError
-from ...io.files import read_lines
+from ...io.files import read_lines, read_text
 from ..reading import ReadRequest, Sample
 from .pdtb import Columns, in_split
 from .relations import MASKED, counting_unreadable, is_masked
-from .standoff import read_raw, read_standoff
+from .standoff import read_standoff
 
-COLUMNS = Columns(34, senses=(8, 9, 11, 12), connectives=[7], ranges=(14, 20))
+COLUMNS = Columns(34, senses=(8, 9, 11, 12), connectives=[7], ranges=(14, 20), verdict=27)
 
 
 def recognise(sample: Sample) -> bool:
@@ -35,9 +35,9 @@ def read(request: ReadRequest) -> Iterator[Doc]:
             continue
         records = []
         for place, line in read_lines(file):
-            with counting_unreadable(notes):
+            with counting_unreadable(notes, place):
                 records.append(COLUMNS.read(COLUMNS.split(line, place), place, notes))
-        text = read_raw(gold.with_name("raw") / file.relative_to(gold), records, notes)
+        text = read_text(gold.with_name("raw") / file.relative_to(gold))
         if is_masked(text):
             notes[MASKED] += 1
         else:

@@ -3,36 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ...io.files import read_text
-from ...io.jsonl_reader import set_source
-from ..characters import CharRange, is_inside_word, spans_at, tokenize, trim
+from ...io.jsonl_reader import check_length, set_source
+from ..characters import CharRange, spans_at, tokenize, trim
 from ..notes import Notes
+from .alignment import align, quotes_fit
 from .relations import StatedRelation, Unreadable, counting_unreadable
-
-
-def read_raw(path: Path, records: Sequence[StatedRelation], notes: Notes) -> str:
-    """The text that the records' offsets count."""
-    text = read_text(path)
-    # A copy on Windows may have gained a character a line since it was annotated.
-    plain = text.replace("\r\n", "\n")
-    if plain != text and sum(_fits(r, plain) - _fits(r, text) for r in records) > 0:
-        notes["texts whose CRLF line ends were read as LF, to fit the offsets"] += 1
-        return plain
-    return text
 
 
 def read_standoff(
     name: str, text: str | None, records: Sequence[StatedRelation], nlp: Language, notes: Notes
 ) -> Iterator[Doc]:
     """The text's Doc, and one of its own for each quoted relation that the text cannot hold."""
+    if text is not None:
+        check_length(text, nlp, name)
+        text, records = align(name, text, records, notes)
     held, apart = [], []
     for record in records:
-        if text is not None and (record.quotes is None or _fits(record, text)):
+        if text is not None and (record.quotes is None or quotes_fit(record, text)):
             held.append(record)
         else:
             apart.append(record)
@@ -81,13 +72,6 @@ def _cut(quote: str, lengths: Sequence[int]) -> list[str] | None:
     starts = [sum(lengths[:i]) + i * gap for i in range(len(lengths))]
     texts = [quote[start : start + n] for start, n in zip(starts, lengths, strict=True)]
     return texts if all(map(str.strip, texts)) else None
-
-
-def _fits(record: StatedRelation, text: str) -> bool:
-    if record.quotes is not None:
-        return record.is_quoted_as("".join(text[s:e] for s, e in a) for a in record.arguments)
-    edges = [edge for ranges in record.arguments for part in ranges for edge in part]
-    return not any(is_inside_word(text, i) for i in edges)
 
 
 def _annotate(

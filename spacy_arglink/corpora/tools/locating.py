@@ -54,7 +54,7 @@ def _is_quoted(graph: Graph) -> bool:
 def _tried(graph: Graph) -> Iterator[tuple[OffsetConvention, int]]:
     """Each counting, with the number of mentions that fit it."""
     quoted, mentions = _is_quoted(graph), graph.mentions.values()
-    for convention in offset_conventions(graph.text, quoted=quoted):
+    for convention in offset_conventions(graph.text, all_kinds=quoted):
         yield convention, (fitting := sum(_fits(m, graph.text, convention) for m in mentions))
         if quoted and fitting == len(mentions):
             return
