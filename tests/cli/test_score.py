@@ -60,6 +60,21 @@ def test_bad_rams_predictions(arglink, change, cause):
     assert (code, out, "ours, line 2" in err, cause in err) == (1, "", True, True)
 
 
+def test_rams_predictions_in_the_layout_of_the_gold(arglink):
+    def scored(records):
+        return arglink("score", DEV, write("ours", records), "--format", "rams", "--json")
+
+    records = [json.loads(line) for line in Path(DEV).read_text("utf-8").splitlines()]
+    assert headline(scored(records)[1]) == [1, 1, 1]
+    trigger, argument, role = records[0]["gold_evt_links"][0]
+    links = [[trigger, argument, role[11:]], [trigger, argument, "evt1arg2other"]]
+    _, out, _ = scored([{"doc_key": "dev0", "gold_evt_links": links}])
+    assert headline(out) == [1 / 2, 1 / 5, 2 / 7]
+    assert "other" in json.loads(out)["link_per_role"]
+    code, _, err = scored([records[0] | {"sentences": [["Other", "tokens"]]}])
+    assert code == 1 and "2 tokens, but the gold has 12" in err
+
+
 def test_rams_predictions_keep_to_the_marked_triggers_and_the_gold_tokens(blank):
     gold = event_gold(blank.vocab)[4]
     doc, (event,) = gold.copy(), gold._.events

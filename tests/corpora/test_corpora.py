@@ -104,3 +104,15 @@ def test_files_saved_on_windows_read_the_same(blank, copy, encoding):
 def test_a_file_that_is_no_docbin(blank):
     with pytest.raises(ArglinkError, match="train.jsonlines: this is not a DocBin"):
         read_docs(RAMS, blank.vocab)
+
+
+def test_rams_roles_with_short_prefixes_and_a_second_type(tmp_path, blank):
+    record = {
+        "sentences": [["Crews", "left"]],
+        "evt_triggers": [[1, 1, [["go", 1.0], ["flee", 1.0]]]],
+        "gold_evt_links": [[[1, 1], [0, 0], "evt1arg1traveller"]],
+    }
+    (path := tmp_path / "a.jsonlines").write_text(json.dumps(record))
+    (doc,) = read_rams(path, blank.vocab, notes := Counter())
+    assert doc._.events[0].arguments[0].role == "traveller"
+    assert notes == {"types after a trigger's first not read": 1}

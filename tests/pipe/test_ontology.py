@@ -56,3 +56,9 @@ def test_from_the_data(docs):
 def test_a_bad_json_file(tmp_path, text, cause):
     with pytest.raises(ArglinkError, match=f"o.json.*{cause}"):
         load(tmp_path, text, name="o.json")
+
+
+@pytest.mark.parametrize("row", ["{},{}", "{};{}", "{}|{}", "{}\t{}", '"{}","{}"', "{}, {}, 1"])
+def test_a_table_is_refused(tmp_path, row):
+    with pytest.raises(ArglinkError, match="line 1: "):
+        load(tmp_path, f"{row.format('type', 'role')}\n{row.format('meet', 'guest')}\n")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,7 +19,7 @@ from ...io.validation import Integer, JsonObject, Label, listing, placed, requir
 from ..reading import SPLITS, ReadRequest, Sample, read_records
 from .tokens import Word, join_words, token_span
 
-_ROLE_PREFIX = "evt000arg00"
+ROLE_PREFIX = re.compile(r"\Aevt\d+arg\d\d?(?=.)")
 
 Ends = Annotated[tuple[Integer, Integer], listing("[first, last]", 2)]
 Types = Annotated[list[tuple[Label, Any]], requiring(bool, "expected [[type, score]].")]
@@ -46,11 +48,13 @@ def read(request: ReadRequest) -> Iterator[Doc]:
         files = [folder / f"{name}.jsonlines" for name in SPLITS if split in (None, name)]
     elif split not in (None, path.stem):
         raise ArglinkError(f"{path}: a RAMS file is one split. Give its folder, or no split.")
-    return (doc for file in files for doc in read_rams(file, request.nlp.vocab))
+    return (doc for file in files for doc in read_rams(file, request.nlp.vocab, request.notes))
 
 
-def read_rams(path: Path, vocab: Vocab) -> Iterator[Doc]:
+def read_rams(path: Path, vocab: Vocab, notes: Counter[str] | None = None) -> Iterator[Doc]:
     for place, record in read_records(path, Passage):
+        if notes is not None and (more := sum(len(types) - 1 for *_, types in record.evt_triggers)):
+            notes["types after a trigger's first not read"] += more
         words = [word for sentence in record.sentences for word in sentence]
         doc = join_words(words, vocab, [len(sentence) for sentence in record.sentences])
         doc._.events = _events(record, doc, place)
@@ -62,6 +66,11 @@ def read_multiplicities(path: Path) -> dict[str, dict[str, int]]:
     """Each event type's roles, with the number of arguments that each may have."""
     types: dict[str, dict[str, int]] = {}
     for place, line in read_lines(path):
+        if separator := re.search('[,;|"]', line):
+            raise ArglinkError(
+                f"{place}: {separator[0]!r} suggests a table, which is not read. Write a type and "
+                "its roles' counts with spaces between, as in: attack attacker 1 target 2"
+            )
         name, *fields = line.split()
         roles, counts = fields[::2], fields[1::2]
         if len(roles) != len(counts) or not all(n.isdecimal() and int(n) for n in counts):
@@ -83,7 +92,7 @@ def _events(record: Passage, doc: Doc, place: str) -> list[Event]:
     for where, (origin, ends, role) in placed(record.gold_evt_links, f"{place}.gold_evt_links"):
         if (trigger := token_span(doc, *origin, where)) not in arguments:
             raise ArglinkError(f"{where}: it starts from {list(origin)}, which is no trigger.")
-        if not role.startswith("evt") or not (name := role[len(_ROLE_PREFIX) :]):
-            raise ArglinkError(f"{where}: the role {role!r} lacks a prefix such as {_ROLE_PREFIX}.")
+        if (name := ROLE_PREFIX.sub("", role)) == role:
+            raise ArglinkError(f"{where}: the role {role!r} lacks a prefix such as evt000arg00.")
         arguments[trigger].append(Argument(role=name, span=token_span(doc, *ends, where)))
     return [Event(trigger=span, type=name, arguments=arguments[span]) for span, name in triggers]

@@ -1,7 +1,8 @@
 """The prediction file that RAMS's scorer reads: a `doc_key` and its `predictions` a line.
 
 An event is `[[first, last], [first, last, role, score], ...]`: a trigger, then its arguments.
-Offsets count the gold's tokens, ends inclusive.
+Offsets count the gold's tokens, ends inclusive. A line may instead have `gold_evt_links`, as the
+gold does: the scorer's `--reuse_gold_format`.
 """
 
 from __future__ import annotations
@@ -19,6 +20,7 @@ from ...errors import ArglinkError
 from ...io.jsonl import Json, source_of
 from ...io.validation import Integer, JsonObject, Label, listing, placed, requiring, validate
 from ..reading import read_records
+from . import rams
 from .tokens import token_span
 
 #: The format has no event types.
@@ -36,6 +38,12 @@ Entry = Annotated[list[Any], requiring(bool, "expected a trigger, then its argum
 class Prediction(JsonObject):
     doc_key: str
     predictions: list[Entry]
+
+
+class GoldStylePrediction(JsonObject):
+    doc_key: str
+    gold_evt_links: list[rams.Link]
+    sentences: list[list[Any]] | None = None
 
 
 def by_doc_key(gold: Sequence[Doc], path: Path) -> dict[str, Doc]:
@@ -74,15 +82,34 @@ def to_prediction(predicted: Doc, gold: Doc) -> Json:
 def read_predictions(path: Path, gold: Mapping[str, Doc]) -> Iterator[tuple[str, Doc]]:
     """Each `doc_key` with a copy of its gold Doc that holds the predicted events instead."""
     seen = set()
-    for place, record in read_records(path, Prediction):
+    for place, data in read_records(path, dict[str, Any]):
+        record: Prediction | GoldStylePrediction
+        if data.get("predictions") is None and "gold_evt_links" in data:
+            record = validate(GoldStylePrediction, data, place)
+        else:
+            record = validate(Prediction, data, place)
         if (key := record.doc_key) not in gold:
             raise ArglinkError(f"{place}.doc_key: the gold has no document {key!r}.")
         if key in seen:
             raise ArglinkError(f"{place}.doc_key: {key!r} is listed twice.")
         seen.add(key)
         doc = gold[key].copy()
-        doc._.events = [_event(doc, *e) for e in placed(record.predictions, f"{place}.predictions")]
+        if isinstance(record, Prediction):
+            entries = placed(record.predictions, f"{place}.predictions")
+            doc._.events = [_event(doc, *entry) for entry in entries]
+        else:
+            doc._.events = _linked_events(doc, place, record)
         yield key, doc
+
+
+def _linked_events(doc: Doc, place: str, record: GoldStylePrediction) -> list[Event]:
+    if record.sentences is not None and (length := sum(map(len, record.sentences))) != len(doc):
+        raise ArglinkError(f"{place}.sentences: {length} tokens, but the gold has {len(doc)}.")
+    arguments: dict[Span, list[Argument]] = {}
+    for where, (origin, ends, role) in placed(record.gold_evt_links, f"{place}.gold_evt_links"):
+        argument = Argument(role=rams.ROLE_PREFIX.sub("", role), span=token_span(doc, *ends, where))
+        arguments.setdefault(token_span(doc, *origin, where), []).append(argument)
+    return [Event(trigger=span, type=_UNTYPED, arguments=arguments[span]) for span in arguments]
 
 
 def _event(doc: Doc, place: str, entry: list[Any]) -> Event:
