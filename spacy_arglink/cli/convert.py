@@ -28,8 +28,8 @@ def convert(
         str | None,
         typer.Option(
             help="One of brat, label-studio, doccano, prodigy, pairs, jsonl, rams, oneie, textee, "
-            "wikievents, gum, pdtb2, pdtb3, conll16 and disrpt. By default it is recognised from "
-            "the content."
+            "wikievents, dygie, gum, pdtb2, pdtb3, conll16 and disrpt. By default it is "
+            "recognised from the content."
         ),
     ] = None,
     lang: Annotated[

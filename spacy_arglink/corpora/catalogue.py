@@ -11,10 +11,11 @@ from spacy.tokens import Doc
 from ..errors import ArglinkError
 from ..io.jsonl import read_jsonl
 from .discourse import conll16, disrpt, gum, pdtb2, pdtb3, sentence_pairs
-from .events import oneie, rams, textee, wikievents
+from .events import dygie, oneie, rams, textee, wikievents
 from .reading import ReadRequest, Sample
 from .tools import brat, doccano, label_studio, prodigy
 from .tools.arrows import add_frames
+from .tools.exports import export_files, read_export
 from .tools.graph_docs import to_docs
 from .tools.graphs import Graph
 
@@ -31,12 +32,20 @@ class Format(NamedTuple):
 def _tool(
     recognise: Callable[[Sample], bool], read: Callable[[ReadRequest], Iterable[Graph]]
 ) -> Format:
+    """An annotation tool's export is a file, or a folder with a file for each annotator."""
+
+    def recognise_export(sample: Sample) -> bool:
+        if sample.path.is_dir():
+            return any(recognise(Sample(file)) for file in export_files(sample.path)[:1])
+        return recognise(sample)
+
     def read_docs(request: ReadRequest) -> Iterable[Doc]:
-        if graphs := list(read(request)):
+        if graphs := read_export(request, read):
             add_frames(graphs, request)
         return to_docs(graphs, request.nlp, request.notes)
 
-    return Format(recognise, read_docs, ["trigger_labels", "arrows", "text_field"], typed=True)
+    options = ["trigger_labels", "arrows", "text_field"]
+    return Format(recognise_export, read_docs, options, typed=True)
 
 
 #: The first that recognises an input reads it.
@@ -45,6 +54,7 @@ FORMATS = {
     "oneie": Format(oneie.recognise, oneie.read),
     "textee": Format(textee.recognise, textee.read),
     "wikievents": Format(wikievents.recognise, wikievents.read),
+    "dygie": Format(dygie.recognise, dygie.read),
     "gum": Format(gum.recognise, gum.read, ["split"]),
     "pdtb2": Format(pdtb2.recognise, pdtb2.read, ["split"]),
     "brat": Format(brat.recognise, brat.read, ["trigger_labels", "arrows"], typed=True),

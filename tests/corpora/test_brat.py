@@ -93,6 +93,24 @@ def test_relations_make_events_where_there_are_none(converted):
     assert described(doc) == [("Recall", "recalled", [("Maker", "Acme")])]
 
 
+@pytest.mark.parametrize(
+    ("ends", "arrows"),
+    [("E2 Arg2:T6", None), ("T6 Arg2:E2", "to-trigger")],
+)
+def test_a_relation_beside_events_is_an_argument(converted, ends, arrows):
+    files = {"a.ann": f"{brat()}R1\tWhere Arg1:{ends}\n", "a.txt": TEXT}
+    (doc,), _ = converted(files, arrows=arrows)
+    assert described(doc)[1] == ("Anger", "angered", [("Feeler", "shops"), ("Where", "Varn")])
+
+
+def test_relations_beside_events_that_are_no_arguments(converted):
+    lines = "R1\tCause Arg1:E2 Arg2:E1\nR2\tEffect Arg1:E1 Arg2:E2\nR3\tOf Arg1:T6 Arg2:E2\n"
+    (doc,), summary = converted({"a.ann": brat() + lines, "a.txt": TEXT})
+    recall, anger = doc._.events
+    assert (len(recall.arguments), anger.arguments[-1].event) == (2, recall)
+    assert [places[0][-7:] for places in summary.notes.places.values()] == ["line 10", "line 11"]
+
+
 CHAIN = "".join(f"E{n}\tAnger:T4 Cause:E{n - 1}\n" for n in range(3, 3000))
 
 

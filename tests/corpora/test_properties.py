@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from spacy.tokens import Doc
 
 from spacy_arglink import ArglinkError, Argument, DiscourseRelation, Event, to_dict, to_rows
+from spacy_arglink.corpora.catalogue import FORMATS
 from spacy_arglink.corpora.conversion import convert_file
 from spacy_arglink.io.docbin import docs_to_bytes, read_docs
 from spacy_arglink.io.jsonl import read_jsonl
@@ -23,6 +24,7 @@ from spacy_arglink.runner.output_formats import BY_ENDING, JSONL
 from ..support import CORPORA
 from . import annotated, samples
 from .test_brat import A1, A2, GENES
+from .test_dygie import RECORD as DYGIE
 from .test_sentence_pairs import CLEAN
 
 in_one_folder = settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -190,6 +192,8 @@ def valid_file(name, folder, blank):
 
     if name in annotated.TOOLS:
         return write("a.json", annotated.exported(name, annotated.TOOLS[name]()))
+    if name == "dygie":
+        return write("a.json", json.dumps(DYGIE))
     if name == "pairs":
         return write("a.csv", CLEAN)
     if name == "rams":
@@ -204,7 +208,7 @@ def valid_file(name, folder, blank):
 
 @pytest.mark.parametrize(
     "name",
-    ["brat", *annotated.TOOLS, "pairs", "jsonl", "rams", "pdtb2", "pdtb3", "conll16", "disrpt"],
+    [name for name in FORMATS if name not in ("oneie", "textee", "wikievents", "gum")],
 )
 def test_no_mutation_crashes_convert(blank, tmp_path, name):
     path = valid_file(name, tmp_path, blank)

@@ -1,10 +1,12 @@
 """Label Studio, doccano and Prodigy."""
 
 import re
+from itertools import pairwise
 
 import pytest
 
 from spacy_arglink import ArglinkError, to_dict
+from spacy_arglink.corpora.conversion import convert_file
 from spacy_arglink.io.docbin import read_docs
 
 from . import annotated
@@ -67,7 +69,8 @@ def test_labels_in_another_letter_case(read, tool):
         links=[(a, role.lower(), b) for a, role, b in LINKS],
         spans={name: (label.upper(), quote) for name, (label, quote) in SPANS.items()},
     )
-    docs, summary = read(tool, TOOLS[tool](), shouted, TOOLS[tool]())
+    records = [{**r, "id": n} for n, r in enumerate([TOOLS[tool](), shouted, TOOLS[tool]()])]
+    docs, summary = read(tool, *records)
     assert list(map(described, docs)) == [EXPECTED] * 3
     assert summary.notes["labels 'RECALL' read as 'Recall'"] == 1
 
@@ -176,3 +179,98 @@ def test_a_split_keeps_a_document_on_one_side(read, tmp_path, blank):
         read("doccano", *records[:2], dev=tmp_path / "dev.spacy")
     with pytest.raises(ArglinkError, match="named twice"):
         read("doccano", *records, dev=tmp_path / "out.spacy")
+
+
+TRIGGERS = ["Recall", "Anger"]
+
+
+@pytest.mark.parametrize("controls", [1, 2])
+def test_label_studio_reads_every_label_of_a_span(read, controls):
+    task = annotated.label_studio()
+    results = task["annotations"][0]["result"]
+    if controls == 1:
+        results[1]["value"]["labels"].insert(0, "Past")
+    else:
+        results.insert(0, {**results[1], "value": {**results[1]["value"], "labels": ["Past"]}})
+    (doc,), summary = read("label-studio", task, trigger_labels=TRIGGERS)
+    assert described(doc) == EXPECTED
+    assert "1 triggers whose other labels" in str(summary)
+    (doc,), summary = read("label-studio", task, trigger_labels=[*TRIGGERS, "Past"])
+    assert (described(doc), summary.notes) == ([("Past", *EXPECTED[0][1:]), *EXPECTED], {})
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["/data/upload/2/a.txt", "/data/local-files/?d=my notes/a.txt", "s3://b/a", "https://a.test/b"],
+)
+def test_label_studio_texts_by_address(read, address):
+    task = annotated.label_studio()
+    for result in task["annotations"][0]["result"]:
+        result.get("value", {}).pop("text", None)
+    task["data"]["text"] = address
+    with pytest.raises(ArglinkError, match="holds an address, not the text"):
+        read("label-studio", task)
+    (doc,), summary = read("label-studio", task, annotated.label_studio())
+    assert described(doc) == EXPECTED and "holds an address" in str(summary)
+
+
+@pytest.mark.parametrize("kind", ["hypertextlabels", "paragraphlabels", "taxonomy"])
+def test_label_studio_regions_that_are_not_read(read, kind):
+    task = annotated.label_studio()
+    results = task["annotations"][0]["result"]
+    results[0]["type"] = kind
+    (doc,), summary = read("label-studio", task)
+    assert described(doc)[0][2] == [("Item", "café kettle")]
+    assert summary.notes["arrows dropped: they join a result that is not read"] == 1
+    for result in results[: len(SPANS)]:
+        result["type"] = kind
+    with pytest.raises(ArglinkError, match=f"'{kind}', which is not read"):
+        read("label-studio", task, trigger_labels=TRIGGERS)
+
+
+@each_tool
+@pytest.mark.parametrize("circle", [["T2", "T4", "T2"], ["T2", "T4", "T6", "T2"]])
+def test_the_arrow_that_closes_a_circle_is_dropped(read, tool, circle):
+    record = TOOLS[tool](links=[(a, "Cause", b) for a, b in pairwise(circle)])
+    (doc,), summary = read(tool, record, trigger_labels=[*TRIGGERS, "Place"])
+    assert sum(len(event.arguments) for event in doc._.events) == len(circle) - 2
+    assert doc._.events[0].arguments[0].event == doc._.events[1]
+    assert summary.notes == {"arrows dropped: they would make an event its own argument": 1}
+
+
+def test_doccano_with_the_text_under_data(read):
+    record = {"id": 1, "data": TEXT, "label": [[5, 13, "Recall"]]}
+    (doc,), summary = read("doccano", record, trigger_labels=["Recall"])
+    assert (summary.format, to_dict(doc)["meta"]) == ("doccano", {})
+    assert described(doc) == [("Recall", "recalled", [])]
+
+
+@pytest.mark.parametrize("as_folder", [False, True])
+def test_doccano_with_a_file_for_each_annotator(tmp_path, blank, as_folder):
+    one, two = annotated.doccano(), {**annotated.doccano(f"{TEXT} More."), "id": 2}
+    unseen = {"entities": [], "relations": []}
+    files = [exported("doccano", one, two | unseen), exported("doccano", one | unseen, two), ""]
+    (folder := tmp_path / "export").mkdir()
+    for number, content in enumerate(files if as_folder else ["".join(files)]):
+        (folder / f"{number}.jsonl").write_text(content, "utf-8")
+    summary = convert_file(folder if as_folder else folder / "0.jsonl", tmp_path / "a.spacy")
+    assert list(map(described, read_docs(summary.target, blank.vocab))) == [EXPECTED] * 2
+    assert "conflict" not in str(summary)
+
+
+@each_tool
+def test_a_document_that_was_annotated_twice(read, tool):
+    first, second = TOOLS[tool](links=[LINKS[0], LINKS[2]]), TOOLS[tool]()
+    (doc,), summary = read(tool, second, TOOLS[tool](links=LINKS[::-1]))
+    assert summary.notes == {"repeated records read once": 1}
+    (doc,), summary = read(tool, first, second)
+    assert described(doc) == EXPECTED
+    assert re.search(r"1 documents whose records conflict.*\s+.*, and not .*line \d", str(summary))
+    docs, summary = read(tool, first, {**second, "id": 2})
+    assert len(docs) == 2 and "1 texts kept under several ids" in str(summary)
+
+
+def test_an_accepted_record_without_spans_is_a_conflict(read):
+    record = annotated.prodigy()
+    (doc,), summary = read("prodigy", record, {**record, "spans": [], "relations": []})
+    assert described(doc) == EXPECTED and "records conflict" in str(summary)

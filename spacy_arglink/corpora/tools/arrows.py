@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from itertools import product
 
 from ...errors import ArglinkError
 from ..notes import Notes
@@ -21,8 +22,8 @@ def add_frames(graphs: Sequence[Graph], request: ReadRequest) -> None:
     spellings: dict[str, str] = {}
     for graph in graphs:
         for mention in graph.mentions.values():
-            if mention.label:
-                spellings.setdefault(mention.label.casefold(), mention.label)
+            for label in mention.labels:
+                spellings.setdefault(label.casefold(), label)
     triggers = _trigger_labels(graphs, request, spellings)
     for label in request.trigger_labels:
         if label.casefold() not in spellings:  # a small file may lack a type, so it is no error
@@ -36,57 +37,68 @@ def add_frames(graphs: Sequence[Graph], request: ReadRequest) -> None:
         f"{'from' if outward else 'to'} them (--trigger-labels, --arrows)."
     )
     for graph in graphs:
-        frames = {
-            name: Frame(mention.place, mention.label, name)
-            for name, mention in graph.mentions.items()
-            if mention.label and mention.label.casefold() in triggers
-        }
+        events: dict[str, list[str]] = {}  # the ids of each trigger's frames
+        for name, mention in graph.mentions.items():
+            types = {label.casefold(): label for label in mention.labels}
+            for key in (key for key in types if key in triggers):
+                events.setdefault(name, []).append(event := f"the event {key} on {name}")
+                graph.add(event, Frame(mention.place, types[key], name))
+            if name in events and not triggers.issuperset(types):
+                notes.add(
+                    "triggers whose other labels, no event types, are not read", mention.place
+                )
         for arrow in graph.arrows:
-            _link(graph, arrow, frames, outward, notes)
-        for name, frame in frames.items():
-            graph.add(_frame_id(name), frame)
+            _link(graph, arrow, events, outward, notes)
+
+
+def add_argument(
+    graph: Graph, event: str, role: str, target: str, place: str, notes: Notes
+) -> None:
+    """An event cannot be its own argument, so the last arrow of a circle is dropped."""
+    if graph.contains(target, event):
+        notes.drop("arrows dropped: they would make an event its own argument", place)
+    else:
+        graph.frames[event].arguments.append((role, target))
 
 
 def _link(
-    graph: Graph, arrow: Arrow, frames: dict[str, Frame], outward: bool, notes: Notes
+    graph: Graph, arrow: Arrow, events: dict[str, list[str]], outward: bool, notes: Notes
 ) -> None:
     head, tail = (arrow.source, arrow.target) if outward else (arrow.target, arrow.source)
-    if head not in frames and tail in frames:
+    if head not in events and tail in events:
         head, tail = tail, head
         if arrow.directed:
             notes.add("arrows turned round: only their other end is a trigger", arrow.place)
-    role = arrow.label or graph.mentions[tail].label
-    if head not in frames:
+    roles = [arrow.label] if arrow.label else graph.mentions[tail].labels
+    if head not in events:
         notes.drop("arrows dropped: neither end is a trigger", arrow.place)
     elif head == tail:
         notes.drop("arrows dropped: they end where they start", arrow.place)
-    elif tail in frames and not arrow.directed:
+    elif tail in events and not arrow.directed:
         notes.drop("arrows dropped: they join two triggers and have no direction", arrow.place)
-    elif not role:
+    elif not roles:
         notes.drop("arrows dropped: neither they nor their argument has a label", arrow.place)
     else:
         if not arrow.label:
             notes["arrows without a label, given their argument's as the role"] += 1
-        frames[head].arguments.append((role, _frame_id(tail) if tail in frames else tail))
-
-
-def _frame_id(mention: str) -> str:
-    return f"the event on {mention}"
+        for event, role, target in product(events[head], roles, events.get(tail, [tail])):
+            add_argument(graph, event, role, target, arrow.place, notes)
 
 
 def _arrows(graphs: Sequence[Graph]) -> Iterator[tuple[Graph, Arrow]]:
     return ((graph, arrow) for graph in graphs for arrow in graph.arrows)
 
 
-def _end_labels(graphs: Sequence[Graph]) -> list[tuple[str, str]]:
-    def label(graph: Graph, name: str) -> str:
-        return (graph.mentions[name].label or "").casefold()
-
-    return [(label(g, a.source), label(g, a.target)) for g, a in _arrows(graphs) if a.directed]
+def _end_labels(graphs: Sequence[Graph]) -> list[tuple[set[str], set[str]]]:
+    return [
+        (set(graph.mentions[arrow.source].keys), set(graph.mentions[arrow.target].keys))
+        for graph, arrow in _arrows(graphs)
+        if arrow.directed
+    ]
 
 
 def _point_outward(graphs: Sequence[Graph], triggers: set[str]) -> bool:
-    return sum((start in triggers) - (end in triggers) for start, end in _end_labels(graphs)) >= 0
+    return sum(bool(a & triggers) - bool(b & triggers) for a, b in _end_labels(graphs)) >= 0
 
 
 def _trigger_labels(
@@ -98,7 +110,8 @@ def _trigger_labels(
         if wanted := {label.casefold() for label in request.trigger_labels} & spellings.keys():
             return wanted
         raise ArglinkError(f"{source}: no span has one of the --trigger-labels. {known}")
-    starts, ends = ({pair[side] for pair in _end_labels(graphs)} - {""} for side in (0, 1))
+    pairs = _end_labels(graphs)
+    starts, ends = ({label for pair in pairs for label in pair[side]} for side in (0, 1))
     if request.arrows is None and (both := starts & ends):
         raise ArglinkError(
             f"{source}: arrows both start and end at spans labelled {spellings[min(both)]}, so "

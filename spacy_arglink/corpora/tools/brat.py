@@ -13,7 +13,7 @@ from ...io.files import read_lines, read_text, visible_files
 from ...io.jsonl_reader import path_id
 from ..notes import Notes
 from ..reading import ReadRequest, Sample
-from .arrows import add_frames
+from .arrows import add_argument, add_frames
 from .graph_docs import to_docs
 from .graphs import Arrow, Frame, Graph, Mention
 
@@ -46,16 +46,31 @@ def read(request: ReadRequest) -> Iterator[Doc]:
     path, notes, has_options = request.path, request.notes, request.trigger_labels or request.arrows
     graphs = [_read(text, files, notes) for text, files in _documents(path, notes)]
     if any(graph.frames for graph in graphs):
-        if has_options:
+        if request.trigger_labels:
             raise ArglinkError(
                 f"{path}: these files have events of their own (E lines). Leave out "
-                "--trigger-labels and --arrows."
+                "--trigger-labels."
             )
-        if relations := sum(len(graph.arrows) for graph in graphs):
-            notes["relations between spans not read"] += relations
+        for graph in graphs:
+            _relations_as_arguments(graph, request.arrows != "to-trigger", notes)
     elif has_options or any(graph.mentions for graph in graphs):
         add_frames(graphs, request)
     return to_docs(graphs, request.nlp, notes)
+
+
+def _relations_as_arguments(graph: Graph, outward: bool, notes: Notes) -> None:
+    """An R line that starts at an event gives the event an argument."""
+    for arrow in graph.arrows:
+        head, tail = (arrow.source, arrow.target) if outward else (arrow.target, arrow.source)
+        if head in graph.frames:
+            if tail not in graph.mentions and tail not in graph.frames:
+                raise ArglinkError(f"{arrow.place}: there is no span or event {tail!r}.")
+            notes["relations read as an event's argument"] += 1
+            add_argument(graph, head, str(arrow.label), tail, arrow.place, notes)
+        elif tail in graph.frames:
+            notes.add("relations not read: their event is at the other end (--arrows)", arrow.place)
+        else:
+            notes["relations between spans not read"] += 1
 
 
 def _documents(path: Path, notes: Notes) -> list[tuple[Path, list[Path]]]:
@@ -110,7 +125,7 @@ def _mention(rest: str, place: str) -> Mention:
         raise ArglinkError(f"{place}: expected a label, a start and an end, a tab and the text.")
     edges = [int(number) for number in re.findall(r"\d+", match[2])]
     parts = list(zip(edges[::2], edges[1::2], strict=True))
-    return Mention(place, match[1], parts, match[3])
+    return Mention(place, [match[1]], parts, match[3])
 
 
 def _pairs(fields: list[str], place: str) -> list[tuple[str, str]]:

@@ -11,7 +11,7 @@ from ...io.validation import Integer, JsonObject, Label, listed, validate
 from ..reading import ReadRequest, Sample, read_records
 from .graphs import Arrow, Graph, Mention
 
-_SPAN_KEYS = ("entities", "label", "labels")
+_SPAN_KEYS = ("entities", "label", "labels", "annotations")
 _OWN_KEYS = ("id", *_SPAN_KEYS, "relations", "Comments")
 
 
@@ -36,19 +36,21 @@ class Relation(JsonObject):
 
 def recognise(sample: Sample) -> bool:
     return sample.keys >= {"entities", "relations"} or (
-        "text" in sample.keys and sample.has_any(*_SPAN_KEYS)
+        sample.has_any("text", "data") and sample.has_any(*_SPAN_KEYS)
     )
 
 
 def read(request: ReadRequest) -> Iterator[Graph]:
-    text_key = request.text_field or "text"
     for place, data in read_records(request.path, dict[str, Any]):
+        # doccano 1.3 to 1.6 call the text `data`.
+        is_old = data.get("text") is None and "data" in data
+        text_key = request.text_field or ("data" if is_old else "text")
         meta = {key: value for key, value in data.items() if key not in (text_key, *_OWN_KEYS)}
         text = validate(str, data.get(text_key), f"{place}.{text_key}")
         graph = Graph(place, data.get("id"), text, meta)
-        key = next((key for key in _SPAN_KEYS if data.get(key) is not None), "entities")
+        key = next((key for key in _SPAN_KEYS if data.get(key) not in (None, [])), "entities")
         for where, entity in listed(Entity, data.get(key), f"{place}.{key}"):
-            mention = Mention(where, entity.label, [(entity.start_offset, entity.end_offset)])
+            mention = Mention(where, [entity.label], [(entity.start_offset, entity.end_offset)])
             graph.add(where if entity.id is None else str(entity.id), mention)
         for where, link in listed(Relation, data.get("relations"), f"{place}.relations"):
             graph.arrows.append(Arrow(where, link.type, str(link.from_id), str(link.to_id)))

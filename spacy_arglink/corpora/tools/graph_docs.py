@@ -11,7 +11,7 @@ from ...annotations import Argument, Event
 from ...annotations.groups import set_candidates
 from ...annotations.nesting import inner_first
 from ...errors import ArglinkError
-from ...io.jsonl_reader import set_source
+from ...io.jsonl_reader import check_length, set_source
 from ..characters import spans_at, tokenize
 from ..discourse.relations import cover
 from ..notes import Notes
@@ -21,6 +21,8 @@ from .locating import locate
 
 def to_docs(graphs: Sequence[Graph], nlp: Language, notes: Notes) -> Iterator[Doc]:
     """Where events can be arguments, every trigger is a candidate, used as one or not."""
+    for graph in graphs:  # before `locate`, which goes over each text several times
+        check_length(graph.text, nlp, graph.place)
     nested = any(
         target in graph.frames
         for graph in graphs

@@ -13,9 +13,14 @@ from ..characters import CharRange
 @dataclass(frozen=True)
 class Mention:
     place: str
-    label: str | None
+    labels: Sequence[str]
     parts: Sequence[CharRange]
     quote: str | None = None
+
+    @property
+    def keys(self) -> list[str]:
+        """The labels as they are compared, each once."""
+        return list(dict.fromkeys(label.casefold() for label in self.labels))
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,8 @@ class Graph:
     id: Any
     text: str
     meta: dict[str, Any] = field(default_factory=dict)
+    #: Whether the export says that somebody finished it, so that no spans means no events.
+    submitted: bool = False
     mentions: dict[str, Mention] = field(default_factory=dict)
     arrows: list[Arrow] = field(default_factory=list)
     frames: dict[str, Frame] = field(default_factory=dict)
@@ -57,3 +64,12 @@ class Graph:
             self.mentions[name] = item
         else:
             self.frames[name] = item
+
+    def contains(self, outer: str, inner: str) -> bool:
+        """Whether the frame `inner` is `outer` or, at any depth, one of its arguments."""
+        seen, level = set(), {outer}
+        while level := level - seen:
+            seen |= level
+            frames = (self.frames[name] for name in level if name in self.frames)
+            level = {target for frame in frames for _, target in frame.arguments}
+        return inner in seen

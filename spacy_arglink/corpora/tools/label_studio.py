@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from ...errors import ArglinkError
@@ -10,6 +12,9 @@ from ...io.validation import Integer, JsonObject, Label, listed, placed, validat
 from ..notes import Notes
 from ..reading import ReadRequest, Sample, read_records
 from .graphs import Arrow, Graph, Mention
+
+#: What `data` holds where a project loads its texts by address (`valueType="url"`).
+_ADDRESS = re.compile(r"(?:\w[\w+.-]*://|/|upload/)(?:\S+|.*\.txt)", re.IGNORECASE)
 
 
 class Value(JsonObject):
@@ -54,10 +59,18 @@ def read(request: ReadRequest) -> Iterator[Graph]:
         data = validate(dict[str, Any], task["data"], f"{place}.data")
         key = request.text_field or _text_key(data, chosen, place)
         text = validate(str, data.pop(key, None), f"{place}.data.{key}")
-        graph = Graph(place, task.get("id"), text, data)
-        for result in placed(chosen.result, f"{where}.result"):
-            _read_result(*result, graph, notes)
-        yield graph
+        graph = Graph(place, task.get("id"), text, data, submitted=True)
+        unread = _read_results(placed(chosen.result, f"{where}.result"), graph, notes)
+        spans = graph.mentions.values()
+        quoted = bool(spans) and all(m.quote == text[slice(*m.parts[0])] for m in spans)
+        if _ADDRESS.fullmatch(text.strip()) and not quoted:
+            cause = "the export holds an address, not the text. Put the text in its place"
+            notes.drop(f"tasks skipped: {cause}", f"{place}.data.{key}: {text[:60]!r}")
+        elif unread and not graph.mentions:
+            # It must not train as a text without events.
+            notes.drop(f"tasks skipped: their spans are {unread[0]!r}, which is not read", place)
+        else:
+            yield graph
 
 
 def _text_key(data: dict[str, Any], annotation: Annotation, place: str) -> str:
@@ -73,21 +86,36 @@ def _text_key(data: dict[str, Any], annotation: Annotation, place: str) -> str:
     return texts[0]
 
 
-def _read_result(place: str, result: dict[str, Any], graph: Graph, notes: Notes) -> None:
-    kind = validate(str, result.get("type"), f"{place}.type")
-    if kind == "labels":
-        name = str(result.get("id") or place)
-        value = validate(Value, result.get("value"), f"{place}.value")
-        # A region comes once for each of the controls that label it.
-        if len(value.labels) > 1 or name in graph.mentions:
-            notes.add("spans with several labels: the first is read", place)
-        label, parts = next(iter(value.labels), None), [(value.start, value.end)]
-        graph.mentions.setdefault(name, Mention(place, label, parts, value.text))
-    elif kind == "relation":
-        link = validate(Relation, result, place)
-        ends = [link.from_id, link.to_id]
-        source, target = reversed(ends) if link.direction == "left" else ends
-        for role in link.labels or [""]:
-            graph.arrows.append(Arrow(place, role, source, target, link.direction != "bi"))
-    else:
-        notes[f"results of type {kind!r} not read"] += 1
+def _read_results(
+    results: list[tuple[str, dict[str, Any]]], graph: Graph, notes: Notes
+) -> list[str]:
+    """Fill the graph, and return the types of the regions that are not read."""
+    unread: dict[str, str] = {}
+    for place, result in results:
+        kind = validate(str, result.get("type"), f"{place}.type")
+        name, value = str(result.get("id") or place), result.get("value")
+        if kind == "labels":
+            span = validate(Value, value, f"{place}.value")
+            mention = Mention(place, [], [(span.start, span.end)], span.text)
+            # A region comes once for each of the controls that label it.
+            if (known := graph.mentions.get(name, mention)).parts != mention.parts:
+                raise ArglinkError(f"{place}: the id {name!r} is taken, by {known.place}.")
+            graph.mentions[name] = replace(known, labels=[*known.labels, *span.labels])
+        elif kind == "relation":
+            link = validate(Relation, result, place)
+            ends = [link.from_id, link.to_id]
+            source, target = reversed(ends) if link.direction == "left" else ends
+            for role in link.labels or [""]:
+                graph.arrows.append(Arrow(place, role, source, target, link.direction != "bi"))
+        else:
+            notes[f"results of type {kind!r} not read"] += 1
+            if kind.endswith("labels") or (isinstance(value, dict) and "start" in value):
+                unread[name] = kind
+    lost = unread.keys() - graph.mentions.keys()
+    arrows, graph.arrows = graph.arrows, []
+    for arrow in arrows:
+        if lost.isdisjoint((arrow.source, arrow.target)):
+            graph.arrows.append(arrow)
+        else:
+            notes.drop("arrows dropped: they join a result that is not read", arrow.place)
+    return list(unread.values())

@@ -43,6 +43,7 @@ def read(request: ReadRequest) -> Iterator[Graph]:
         name = data.get("_input_hash") if data.get("id") is None else data["id"]
         meta = validate(dict[str, Any], data.get("meta") or {}, f"{place}.meta")
         graph = Graph(place, name, validate(str, data.get(key), f"{place}.{key}"), meta)
+        graph.submitted = True
         for where, span in listed(TextRange, data.get("spans"), f"{place}.spans"):
             _mention(where, span, graph)
         for where, link in listed(Relation, data.get("relations"), f"{place}.relations"):
@@ -68,7 +69,7 @@ def _mention(place: str, span: TextRange, graph: Graph) -> str:
     """Spans have no ids here, and an arrow repeats those at its ends."""
     parts = [(span.start, span.end)]
     for name, known in graph.mentions.items():
-        if known.parts == parts and span.label.lower() in ("", (known.label or "").lower()):
+        if known.parts == parts and span.label.casefold() in ("", *known.keys):
             return name
-    graph.add(place, Mention(place, span.label or None, parts, span.text))
+    graph.add(place, Mention(place, [span.label] if span.label else [], parts, span.text))
     return place
