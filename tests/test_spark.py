@@ -39,7 +39,7 @@ def log(what, **more):
 @spacy.Language.factory("watcher")
 class Watcher:
     def __init__(self, nlp, name):
-        pass
+        self.vocab = nlp.vocab
 
     def __call__(self, doc):
         if doc.text == "Fail.":
@@ -49,6 +49,7 @@ class Watcher:
     def pipe(self, docs, batch_size):
         docs = list(docs)
         log("batch", size=len(docs), threads=torch.get_num_threads())
+        log("vocabulary", size=len(self.vocab.strings))
         yield from map(self, docs)
 
 def load(**overrides):
@@ -190,6 +191,13 @@ def test_two_executors_equal_one_process_and_load_once(spark, nlp, logged):
     assert len({batch["worker"] for batch in batches}) == 2
     assert max(batch["size"] for batch in batches) == 3
     assert {batch["threads"] for batch in batches} == {1}
+
+
+def test_the_vocabulary_does_not_grow_with_the_rows(spark, logged):
+    texts = [f"Zorb{number} came." for number in range(100, 160)]
+    assert len(collected(extract(frame_of(spark, texts), model=MODEL, batch_size=2))) == 60
+    sizes = [entry["size"] for entry in logged("vocabulary")]
+    assert (len(sizes), max(sizes) - min(sizes) < 20) == (30, True), sizes
 
 
 def test_a_bad_row_gets_an_error_and_spares_its_batch(spark, nlp):

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -13,13 +14,14 @@ from tqdm import tqdm
 
 from ..backend.environment import PRECISION_VARIABLE
 from ..errors import ArglinkError
+from ..io.compression import COMPRESSORS, ending
 from ..io.files import is_pipe, reading_as
 from ..runner import output_formats
 from ..runner.batches import batches
 from ..runner.extractor import Extractor
 from ..runner.inputs import BY_ENDING, InputReader
 from ..runner.job import ExtractionJob
-from ..runner.notes import note
+from ..runner.notes import LanguageWarning, note
 from ..runner.output import Output
 from ..runner.resumable import ResumableOutput
 from ..runner.sources import find_sources
@@ -27,7 +29,19 @@ from ..runner.workers import Workers
 from . import gpu
 
 #: Endings that promise a format which we do not write.
-_OTHER_OUTPUTS = (".xlsx", ".xls", ".parquet", ".xml", ".pdf")
+_OTHER_OUTPUTS = (
+    ".xlsx",
+    ".xls",
+    ".parquet",
+    ".xml",
+    ".pdf",
+    ".zip",
+    ".7z",
+    ".tar",
+    ".tgz",
+    ".zst",
+    ".lz4",
+)
 
 
 class InputFormat(StrEnum):
@@ -35,6 +49,7 @@ class InputFormat(StrEnum):
     jsonl = "jsonl"
     csv = "csv"
     spacy = "spacy"
+    html = "html"
 
 
 def extract(
@@ -90,12 +105,11 @@ def extract(
     if gpu_id >= 0 and workers > 1:
         raise ArglinkError("--workers is for the CPU. With --gpu-id, leave it out.")
     gpu.activate(gpu_id)
-    records = bool(text_field or id_field or input_format not in (None, InputFormat.text))
-    _check_ending(output)
-    sources, faults = find_sources(inputs, records, output)
-    form = output_formats.BY_ENDING.get(
-        output.suffix.lower() if output else "", output_formats.JSONL
-    )
+    whole = input_format in (None, InputFormat.text, InputFormat.html)
+    records = bool(text_field or id_field or not whole)
+    form = _output_format(output or Path("-"))
+    kind = "html" if input_format is InputFormat.html else "records" if records else "text"
+    sources, faults = find_sources(inputs, kind, output)
     reading = {"text_field": text_field, "id_field": id_field, "input_format": input_format}
     tuning = {
         "trigger_threshold": trigger_threshold,
@@ -105,6 +119,7 @@ def extract(
     }
     options = {f"--{key.replace('_', '-')}": v for key, v in {**reading, **tuning}.items()}
     options |= {"--encoding": encoding, PRECISION_VARIABLE: os.getenv(PRECISION_VARIABLE) or None}
+    options |= {"compression": form.compression}
     destination = Output(output, form)
     if output is not None and not is_pipe(output) and form.join is None:
         job = ExtractionJob.of(sources, model, options)
@@ -112,7 +127,7 @@ def extract(
     elif resume:
         raise ArglinkError("--resume needs --output with a JSON Lines, .csv or .tsv file.")
     # How many records a file holds is not known before it is read.
-    plain = not records and not any(source.suffix.lower() in BY_ENDING for source in sources)
+    plain = not records and not any(ending(source) in BY_ENDING for source in sources)
     hidden = (output is None and sys.stdout.isatty()) or None
     make = partial(Extractor, partial(_load, model, tuning), form.piece)
 
@@ -120,13 +135,18 @@ def extract(
         destination.open()
         destination.report([str(fault) for fault in faults])
         runner = make() if workers == 1 else destination.enter_context(Workers(make, workers))
-        reader = InputReader(runner.max_length, input_format, text_field, id_field)
+        max_length, language = runner.accepts()
+        foreign = LanguageWarning(language)
+        reader = InputReader(max_length, input_format, text_field, id_field)
         items = (item for source in sources for item in reader.read(source))
         destination.pass_over_done(items)
         tally, total = destination.tally, len(sources) if plain else None
         with tqdm(initial=tally.documents, total=total, unit="doc", disable=hidden) as bar:
             for batch, outcomes in runner.run(batches(items, any(map(is_pipe, sources)))):
                 destination.add(batch, outcomes)
+                for item in batch:
+                    if not isinstance(item, ArglinkError):
+                        foreign.check(item.text, item.place)
                 bar.update(tally.documents - bar.n)
         if destination.skipped and not tally.documents:
             raise ArglinkError("No input could be read.")
@@ -146,8 +166,12 @@ def _load(model: str | None, tuning: dict[str, Any]) -> Language:
     return nlp
 
 
-def _check_ending(output: Path | None) -> None:
-    if output and output.suffix.lower() in _OTHER_OUTPUTS:
+def _output_format(output: Path) -> output_formats.OutputFormat:
+    if ending(output) in _OTHER_OUTPUTS:
         raise ArglinkError(
-            f"{output}: end the name in .jsonl, {', '.join(output_formats.BY_ENDING)}."
+            f"{output}: end the name in .jsonl, {', '.join(output_formats.BY_ENDING)}. "
+            f"One of {', '.join(COMPRESSORS)} may follow."
         )
+    form = output_formats.BY_ENDING.get(ending(output), output_formats.JSONL)
+    last = output.suffix.lower()
+    return replace(form, compression=last) if last in COMPRESSORS else form

@@ -18,6 +18,9 @@ def run_app(app: typer.Typer) -> None:
             message = f"{error.filename}: {error.strerror}."
         typer.echo(f"error: {message}", err=True)
         sys.exit(1)
+    except MemoryError:
+        typer.echo("error: the memory ran out. Split the input into smaller parts.", err=True)
+        sys.exit(1)
 
 
 def run_step(app: typer.Typer) -> None:

@@ -43,11 +43,21 @@ def write_docs(docs: Iterable[Doc], path: Path) -> None:
         scratch.write_bytes(docs_to_bytes(docs))
 
 
-def docs_from_bytes(data: bytes, source: str, vocab: Vocab) -> list[Doc]:
+def docs_from_bytes(
+    data: bytes, source: str, vocab: Vocab, max_length: int | None = None
+) -> list[Doc]:
+    """A Doc with more tokens than `max_length` has characters is refused before it is built."""
     try:
-        _check_size(data, source)
-        docs = list(DocBin(store_user_data=True).from_bytes(data).get_docs(vocab))
-    except ArglinkError:
+        _check_stream(data, source)
+        packed = DocBin(store_user_data=True).from_bytes(data)
+        for number, tokens in enumerate(packed.tokens, 1):
+            if max_length is not None and len(tokens) > max_length:
+                raise ArglinkError(
+                    f"{source}, document {number}: {len(tokens):,} tokens, and the limit is "
+                    f"{max_length:,} characters. Split it. No document of this file was read."
+                )
+        docs = list(packed.get_docs(vocab))
+    except (ArglinkError, MemoryError):
         raise
     except Exception:  # spaCy passes on whatever zlib, msgpack and numpy raise
         raise ArglinkError(f"{source}: this is not a DocBin, or it is damaged.") from None
@@ -69,7 +79,7 @@ def read_docs(path: Path, vocab: Vocab) -> list[Doc]:
     return [doc for file in files for doc in docs_from_bytes(read_bytes(file), str(file), vocab)]
 
 
-def _check_size(data: bytes, source: str) -> None:
+def _check_stream(data: bytes, source: str) -> None:
     unpacker, size, step = zlib.decompressobj(), 0, 1 << 16
     for start in range(0, len(data), step):
         size += len(unpacker.decompress(data[start : start + step]))
@@ -77,4 +87,9 @@ def _check_size(data: bytes, source: str) -> None:
             raise ArglinkError(
                 f"{source}: it unpacks to more than the limit of {MAX_UNPACKED_BYTES:,} bytes. "
                 "Split it into several files."
+            )
+        if unpacker.unused_data:  # spaCy would ignore it
+            raise ArglinkError(
+                f"{source}: more data follows the end of the DocBin. DocBins cannot be joined "
+                "with `cat`: name each file, or put them in a folder."
             )

@@ -22,12 +22,13 @@ from typing import BinaryIO
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
 from ..errors import ArglinkError
+from .compression import DAMAGE, decompressed
 
 MAX_FILE_BYTES = 500_000_000
 
 _MAX_LINKS = 40
 _ENCODINGS = ["utf-8", "windows-1252"]
-_BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"\x1f\x8b")
+_BINARY_STARTS = (b"%PDF-", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"(\xb5/\xfd")
 _given_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
 
 # Undecodable bytes become NUL, so that `check_text` can refuse just the record that has them.
@@ -59,7 +60,7 @@ def decode_lines(file: io.BufferedReader, source: str) -> Iterator[str]:
     text = io.TextIOWrapper(file, known or "latin-1", _AS_NUL, newline="")
     for number, line in enumerate(iter(lambda: text.readline(MAX_FILE_BYTES + 1), ""), 1):
         if len(line) > MAX_FILE_BYTES:
-            raise too_large(f"{source}, line {number}", MAX_FILE_BYTES)
+            raise too_large(f"{source}, line {number} and what follows", MAX_FILE_BYTES)
         if not known and not line.isascii():
             line = _decode_line(line.encode("latin-1"), source)
         yield line if number > 1 else check_text(line.removeprefix("\ufeff"), f"{source}, line 1")
@@ -100,8 +101,12 @@ def decode(data: bytes, source: str) -> str:
     return join_lines(decode_lines(io.BufferedReader(io.BytesIO(data)), source), source)
 
 
-def too_large(place: str, limit: int) -> ArglinkError:
-    return ArglinkError(
+class TooLarge(ArglinkError):
+    pass
+
+
+def too_large(place: str, limit: int) -> TooLarge:
+    return TooLarge(
         f"{place}: it is over the limit of {limit:,} bytes. Split it into several files."
     )
 
@@ -155,25 +160,32 @@ def move_over(new: Path, old: Path) -> None:
 
 @contextmanager
 def open_input(path: Path) -> Iterator[io.BufferedReader]:
-    """A file, or standard input for `-`."""
+    """A file, or standard input for `-`, decompressed if need be."""
     try:
         # Not stdin's own buffer: Python aborts at exit if a thread is still waiting in that.
         stdin = str(path) == "-" and getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
         with io.BufferedReader(stdin) if stdin else path.open("rb") as file:
-            yield file
-    except OSError as error:
-        raise ArglinkError(f"{input_name(path)}: {error.strerror}.") from None
+            yield decompressed(file)
+    except (OSError, *DAMAGE) as error:
+        cause = getattr(error, "strerror", None) or f"it is cut short or damaged ({error})"
+        raise ArglinkError(f"{input_name(path)}: {cause}.") from None
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
     """A file's content, or standard input for `-`."""
     limit, data = limit or MAX_FILE_BYTES, io.BytesIO()
     with open_input(path) as file:
-        size = 0 if is_pipe(path) else path.stat().st_size
-        while max(size, data.tell()) <= limit:
+        check_size(path, limit)
+        while data.tell() <= limit:
             if not data.write(file.read1()):
                 return data.getvalue()
     raise too_large(input_name(path), limit)
+
+
+def check_size(path: Path, limit: int) -> None:
+    """Refuse a file before it is read, where its size is known."""
+    if not is_pipe(path) and path.stat().st_size > limit:
+        raise too_large(str(path), limit)
 
 
 def read_text(path: Path, limit: int | None = None) -> str:

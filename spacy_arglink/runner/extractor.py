@@ -33,7 +33,10 @@ class Extractor:
         survive: type[Exception] = ArglinkError,
     ) -> None:
         self.nlp, self.piece, self.survive = load(), piece, survive
-        self.max_length = self.nlp.max_length
+
+    def accepts(self) -> tuple[int, str]:
+        """The most characters in a document, and the code of its language."""
+        return self.nlp.max_length, self.nlp.lang or "xx"
 
     def run(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, list[Outcome]]]:
         return ((batch, self(batch)) for batch in batches if batch)

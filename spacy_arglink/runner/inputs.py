@@ -1,4 +1,4 @@
-"""What `arglink extract` reads: plain text, JSON Lines, CSV and DocBins."""
+"""What `arglink extract` reads: plain text, web pages, JSON Lines, CSV and DocBins."""
 
 from __future__ import annotations
 
@@ -14,22 +14,28 @@ from spacy.tokens import Doc
 
 from ..errors import ArglinkError
 from ..io import files
+from ..io.compression import ending
 from ..io.delimited import TableRow, best_matches, read_table
 from ..io.docbin import docs_from_bytes, docs_to_bytes, plain_vocab, unpack
 from ..io.json_text import checked, not_empty, parse_line, split_records
 from ..io.jsonl import source_of
-from ..io.jsonl_reader import document_keys, make_doc, path_id, set_source
+from ..io.jsonl_reader import check_length, document_keys, make_doc, path_id, set_source
+from ..io.markup import MAX_PAGE_BYTES, visible_text
 from ..io.validation import validate
-from .notes import note
+from .notes import FormatHints, note
 
 BY_ENDING = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
+    ".jsonlines": "jsonl",
+    ".jl": "jsonl",
     ".json": "jsonl",
     ".csv": "csv",
     ".tsv": "csv",
+    ".tab": "csv",
     ".spacy": "spacy",
 }
+PAGE_ENDINGS = (".html", ".htm", ".xhtml")
 
 
 @dataclass(frozen=True)
@@ -44,6 +50,7 @@ class InputRecord:
 
     def to_doc(self, nlp: Language) -> Doc:
         if self.stored is not None:
+            check_length(self.text, nlp, self.place)
             return unpack(self.stored, nlp.vocab)
         return set_source(make_doc(self.text, nlp, self.place), self.id, self.meta)
 
@@ -57,17 +64,20 @@ class InputReader:
     format: str | None = None
     text_field: str | None = None
     id_field: str | None = None
+    hints: FormatHints = field(default_factory=FormatHints)
 
     def read(self, path: Path) -> Iterator[InputItem]:
         """A bad record is an item too, so that the caller can go on with the others."""
         name, own_id = files.input_name(path), path_id(path)
-        kind = self.format or BY_ENDING.get(path.suffix.lower())
+        kind = self.format or BY_ENDING.get(ending(path))
         try:
             if kind == "spacy":
                 yield from self._stored(files.read_bytes(path), name, own_id)
+            elif kind == "html":
+                page = files.read_text(path, MAX_PAGE_BYTES)
+                yield InputRecord(name, visible_text(page, name), own_id)
             elif kind == "text" or not (kind or self.text_field or self.id_field):
-                # No encoding takes more than four bytes a character.
-                yield InputRecord(name, files.read_text(path, 4 * self.max_length + 4), own_id)
+                yield InputRecord(name, self._text(path, name), own_id)
             else:
                 for item in self._records(path, name, kind):
                     if isinstance(item, InputRecord) and item.id is None:
@@ -75,9 +85,24 @@ class InputReader:
                     yield item
         except ArglinkError as error:
             yield error
+        except MemoryError:
+            yield ArglinkError(f"{name}: the memory ran out. Split it into several files.")
+
+    def _text(self, path: Path, name: str) -> str:
+        try:
+            # No encoding takes more than four bytes a character.
+            text = files.read_text(path, 4 * self.max_length + 4)
+        except files.TooLarge as error:
+            advice = "" if self.format else " If it is not plain text, name its --input-format."
+            raise ArglinkError(f"{error}{advice}") from None
+        if not self.format:
+            self.hints.check(text, name)
+        return text
 
     def _stored(self, data: bytes, name: str, own_id: str) -> Iterator[InputItem]:
-        for number, doc in enumerate(docs_from_bytes(data, name, plain_vocab()), 1):
+        for number, doc in enumerate(
+            docs_from_bytes(data, name, plain_vocab(), self.max_length), 1
+        ):
             # Stored gold must not be taken for the result of a component that does not run.
             doc._.events = doc._.discourse_relations = None
             source = source_of(doc)
@@ -94,6 +119,7 @@ class InputReader:
             lines, ahead = tee(lines)
             whole = not any(islice(filter(str.strip, ahead), 1, 2))
         if whole:
+            files.check_size(path, files.MAX_FILE_BYTES)
             return _each(self._object, split_records(files.join_lines(lines, name), name))
         return _each(self._line, not_empty(files.split_lines(lines, name), name))
 

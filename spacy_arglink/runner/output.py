@@ -12,6 +12,7 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from ..errors import ArglinkError
+from ..io.compression import COMPRESSORS
 from ..io.docbin import plain_vocab, unpack
 from ..io.files import is_pipe, open_stream, replacing
 from .batches import Batch
@@ -59,7 +60,9 @@ class Output(ExitStack):
             tqdm.write(f"error: {error}", sys.stderr)
 
     def write(self, data: bytes) -> None:
-        self.store(data if self.tally.size else self.form.header + data)
+        data = data if self.tally.size else self.form.header + data
+        # Each batch is compressed by itself, so that the file can be cut after any of them.
+        self.store(COMPRESSORS[self.form.compression](data) if self.form.compression else data)
 
     def store(self, data: bytes) -> None:
         self.file.write(data)

@@ -20,6 +20,7 @@ class OutputFormat:
     #: Makes a table of it.
     separator: str | None = None
     join: Callable[[Iterable[Doc]], bytes] | None = None
+    compression: str | None = None  # the ending of one of `io.compression.COMPRESSORS`
 
     @property
     def header(self) -> bytes:

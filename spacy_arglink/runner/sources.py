@@ -10,18 +10,19 @@ from pathlib import Path
 from typing import TextIO
 
 from ..errors import ArglinkError
+from ..io.compression import ending
 from ..io.files import input_name, walk
-from .inputs import BY_ENDING
+from .inputs import BY_ENDING, PAGE_ENDINGS
 from .notes import note
 from .progress import is_unfinished
 
 
 def find_sources(
-    inputs: list[Path], records: bool, output: Path | None
+    inputs: list[Path], kind: str, output: Path | None
 ) -> tuple[list[Path], list[ArglinkError]]:
     """The files to read, and what could not be read in the folders.
 
-    With `records`, a folder's tables and JSON are preferred to its text files.
+    `kind` says which of a folder's files are preferred: "text", "records" or "html".
     """
     if output is not None:
         with suppress(FileNotFoundError):
@@ -32,11 +33,11 @@ def find_sources(
             files, unreadable = walk(path)
             if output is not None and is_unfinished(output):  # it was not there when its run began
                 files = [file for file in files if file.resolve() != output.resolve()]
-            chosen = _choose(files, records)
+            chosen = _choose(files, kind)
             if not chosen and not unreadable:
                 raise ArglinkError(
                     f"{path}: this folder has no files that end in .txt, {', '.join(BY_ENDING)}. "
-                    "Name other files one by one."
+                    "Name other files one by one, or read web pages with --input-format html."
                 )
             if left := len(files) - len(chosen):
                 note(f"{path}: passed over {left} file(s) of other kinds.")
@@ -50,10 +51,12 @@ def find_sources(
     return sources, faults
 
 
-def _choose(files: list[Path], records: bool) -> list[Path]:
-    texts = [file for file in files if file.suffix.lower() == ".txt"]
-    others = [file for file in files if file.suffix.lower() in BY_ENDING]
-    return (others or texts) if records else (texts or others)
+def _choose(files: list[Path], kind: str) -> list[Path]:
+    texts, records, pages = (
+        [file for file in files if ending(file) in endings]
+        for endings in ([".txt"], BY_ENDING, PAGE_ENDINGS)
+    )
+    return {"text": texts or records, "records": records or texts, "html": pages or texts}[kind]
 
 
 def _check_apart(sources: list[Path], output: Path) -> None:

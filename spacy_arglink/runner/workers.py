@@ -38,12 +38,11 @@ class Workers:
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # the workers inherit this
         for number in range(count):  # each call starts a process
             numbers.put(number)
-            self.loaded = self.pool.submit(_max_length)
+            self.loaded = self.pool.submit(_accepts)
         signal.signal(signal.SIGINT, handler)
         self.processes = set(multiprocessing.active_children()) - others
 
-    @property
-    def max_length(self) -> int:
+    def accepts(self) -> tuple[int, str]:
         return self.loaded.result()
 
     def run(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, list[Outcome]]]:
@@ -99,8 +98,8 @@ def _exit_with_parent() -> None:
     os._exit(1)
 
 
-def _max_length() -> int:
-    return _extractor().max_length
+def _accepts() -> tuple[int, str]:
+    return _extractor().accepts()
 
 
 def _extract(batch: Batch) -> list[Outcome]:

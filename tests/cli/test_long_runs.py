@@ -4,6 +4,7 @@ import json
 import multiprocessing
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -89,7 +90,9 @@ def test_kill_9(extract, saved, tmp_path):
 
 
 @pytest.mark.parametrize("at", [1, 2, 4])
-@pytest.mark.parametrize(("name", "older"), [("o.jsonl", False), ("o.csv", False), ("o.csv", True)])
+@pytest.mark.parametrize(
+    ("name", "older"), [("o.jsonl", False), ("o.csv", False), ("o.csv", True), ("o.csv.gz", False)]
+)
 def test_a_resumed_run_writes_what_an_unbroken_one_does(extract, interrupt, name, older, at):
     extract("in.jsonl", "-o", f"whole/{name}")
     assert os.listdir("whole") == [name]
@@ -201,3 +204,25 @@ def test_workers_keep_the_order_and_a_dead_one_is_an_error(extract, tmp_path):
     assert (code, "was killed by signal 9" in err, "--resume" in err) == (1, True, True), err
     assert (count.result(), multiprocessing.active_children()) == (2, [])
     assert records("o") == close_to(records("whole.jsonl"))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a process group")
+def test_ctrl_c_while_the_workers_load(tmp_path):
+    # A pipeline package that says when a worker loads it, and never finishes.
+    (tmp_path / "slow_model.py").write_text(
+        "import time\ndef load(**_):\n    print('loading', flush=True)\n    time.sleep(600)\n"
+    )
+    (about := tmp_path / "slow_model-1.dist-info").mkdir()
+    (about / "METADATA").write_text("Name: slow_model\nVersion: 1\n")
+    command = [sys.executable, "-m", "spacy_arglink", "extract", "-", "-m", "slow_model"]
+    pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
+    with subprocess.Popen(
+        [*command, "--workers", "2"], cwd=tmp_path, start_new_session=True, **pipes
+    ) as process:
+        try:
+            assert process.stdout.readline() == b"loading\n"
+            os.killpg(process.pid, signal.SIGINT)  # as a terminal does
+            _, err = process.communicate(timeout=600)
+        finally:
+            process.kill()
+    assert (process.returncode != 0, b"Traceback" in err) == (True, False), err

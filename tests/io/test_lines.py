@@ -101,7 +101,7 @@ def test_a_fault_of_the_whole_input_is_one_error(source, kind, data, cause):
 def test_the_size_limit_is_for_a_line(source, monkeypatch):
     monkeypatch.setattr(files, "MAX_FILE_BYTES", 20)
     assert read(source(b'{"text": "a"}\n' * 5), "jsonl") == ["a"] * 5
-    assert "line 1: it is over the limit" in read(source(b"1" * 21), "jsonl")[0]
+    assert "line 1 and what follows: it is over the limit" in read(source(b"1" * 21), "jsonl")[0]
 
 
 @pytest.mark.parametrize(
