@@ -39,6 +39,7 @@ class Argument:
     score: float | None = None
     event: Event | None = None
     parts: Sequence[Span] | None = None
+    quantity: float | None = None
 
     def __post_init__(self) -> None:
         _check_label(self.role, "An argument's role")

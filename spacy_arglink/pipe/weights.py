@@ -168,6 +168,10 @@ class StartingPoint:
     def learnt(self) -> dict[str, Any]:
         return self.weights.components[self.name]["learnt"]
 
+    @property
+    def spec(self) -> dict[str, Any]:
+        return self.weights.components[self.name]["spec"]
+
 
 def find_start(
     init_from: str | None, from_shipped: bool, name: str, factory: str

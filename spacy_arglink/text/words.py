@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import cached_property
 
 import numpy
 from spacy.tokens import Doc, Span
@@ -42,6 +43,11 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.tokens)
+
+    @cached_property
+    def brackets(self) -> list[int]:
+        """For each word, the brackets that it opens less those that it closes."""
+        return [sum(map(w.count, "([{")) - sum(map(w.count, ")]}")) for w in self.texts]
 
     def sentences(self) -> list[Extent]:
         return list(zip(self.bounds[:-1].tolist(), self.bounds[1:].tolist(), strict=True))

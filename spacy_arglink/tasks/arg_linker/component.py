@@ -25,6 +25,7 @@ from ...text.words import Extent, Words, describe
 from .calibration import all_linked, fit_sources
 from .decoding import Link, choose_links, likeliest_roles
 from .loss import GoldLinks, link_loss
+from .quantity import read_quantity
 from .task import TASK
 from .types import CandidateSet, LinkScores, Query, ScoredSet, Source
 
@@ -91,6 +92,8 @@ class ArgLinker(EventHead):
         if nested := event_roles(event for doc in docs for event in doc._.events or ()):
             learnt["event_roles"] = nested
         self.build(learnt, start, ancestry=types.ancestry(), role_ids=types.role_ids())
+        if start and (spec := get_network(self.model).spec)["sentence_context"] is None:
+            spec["sentence_context"] = start.spec.get("sentence_context")
 
     @staticmethod
     def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:
@@ -152,7 +155,7 @@ class ArgLinker(EventHead):
                     type=event_type,
                     score=None if trigger_scores is None else trigger_scores[i],
                     arguments=[
-                        Argument(role=roles[role], span=words.span(span), score=score)
+                        _argument(roles[role], words.span(span), score)
                         for span, role, score in links
                     ],
                 )
@@ -230,6 +233,7 @@ class ArgLinker(EventHead):
             spans,
             (scored.logits * slope + shift).sigmoid().tolist(),
             multiplicities,
+            sentences={span: query.sentences[span[0] - query.first_word] for span in spans},
             threshold=self.threshold,
             second_role_threshold=self.second_role_threshold,
             link_all=self.link_all,
@@ -265,6 +269,7 @@ class ArgLinker(EventHead):
                 )
                 for candidates in sets
             ],
+            brackets=words.brackets[first:last],
             first_word=first,
         )
 
@@ -300,6 +305,12 @@ class ArgLinker(EventHead):
             )
         triggers = self._triggers(doc) if self.learnt.get("event_roles") else []
         return [span for span in (*getattr(doc, self.candidates), *triggers) if span.text.strip()]
+
+
+def _argument(role: str, span: Span, score: float) -> Argument:
+    # Other languages have other number words, and may swap the point and the comma.
+    quantity = read_quantity(span.text) if span.doc.lang_ == "en" else None
+    return Argument(role=role, span=span, score=score, quantity=quantity)
 
 
 def _shift(extent: Extent, by: int) -> Extent:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy
@@ -25,15 +24,16 @@ def choose_links(
     scores: Sequence[Sequence[float]],
     multiplicities: Sequence[int],
     *,
+    sentences: Mapping[Extent, int],
     threshold: float,
     second_role_threshold: float,
     link_all: bool,
 ) -> list[Link]:
     """Take links from the best down, and return them in text order.
 
-    A role gets no more arguments than the ontology allows, and no two that overlap. Words
-    that are linked already need `second_role_threshold` for another role. With `link_all`,
-    each candidate first gets one role, whatever that scores.
+    A role's arguments in one sentence are a list, which counts once towards the ontology's limit.
+    No two of them overlap. Words that are linked already need `second_role_threshold` for
+    another role. With `link_all`, each candidate first gets one role, whatever that scores.
     """
     ranked = sorted(
         (
@@ -45,17 +45,20 @@ def choose_links(
         key=lambda link: (-link.score, link.span, link.role),
     )
     chosen = _assign(spans, scores, multiplicities) if link_all else []
-    filled = Counter(link.role for link in chosen)
+    assigned = {link.span: link for link in chosen}
     for link in ranked:
         start, end = link.span
         overlapping = [other for other in chosen if start < other.span[1] and other.span[0] < end]
+        lists = {sentences[other.span] for other in chosen if other.role == link.role}
         if (
             (not overlapping or link.score >= second_role_threshold)
-            and filled[link.role] < multiplicities[link.role]
+            and (sentences[link.span] in lists or len(lists) < multiplicities[link.role])
             and all(other.role != link.role for other in overlapping)
         ):
             chosen.append(link)
-            filled[link.role] += 1
+            # A list's further members were assigned to whichever roles had room.
+            if (forced := assigned.pop(link.span, None)) and forced.score < threshold:
+                chosen.remove(forced)
     return sorted(chosen)
 
 

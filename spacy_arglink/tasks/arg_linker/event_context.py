@@ -28,7 +28,7 @@ class EventContext(nn.Module):
         self,
         states: Tensor,  # (events, words, width)
         distances: Tensor,  # the same shape, or zero
-        mask: Tensor,  # (events, words)
+        read: Tensor,  # (events, words), true for the run of words that the layers read
         trigger: Tensor,  # (events, 1, width)
         first: Tensor,  # (events,), the trigger's first word
         types: list[int],
@@ -38,8 +38,17 @@ class EventContext(nn.Module):
         events = range(len(states))
         event_type = self.types()[types][:, None]
         states = states + self.agreement(states * states[events, first, None])
-        states = self.words(states + trigger + event_type + distances, mask)
+        states = self._through_layers(states + trigger + event_type + distances, read)
         trigger = trigger + states[events, first, None]
         roles = (roles + self.slots.weight[: roles.shape[1]]) * 0.5
         event = (trigger + event_type).expand_as(roles)
         return states, trigger, roles + self.roles(torch.cat([roles, event], dim=-1))
+
+    def _through_layers(self, states: Tensor, read: Tensor) -> Tensor:
+        """The words that the layers do not read are only normalized."""
+        counts = read.sum(1, keepdim=True)
+        steps = torch.arange(int(counts.max()), device=read.device)
+        places = (read.int().argmax(1, keepdim=True) + steps).clamp(max=read.shape[1] - 1)
+        events, mask = torch.arange(len(read), device=read.device)[:, None], steps < counts
+        outputs = self.words(states[events, places], mask)
+        return self.words.norm(states).index_put((read,), outputs[mask])

@@ -54,7 +54,7 @@ def _softmax_loss(scored: ScoredSet, gold: GoldLinks) -> Tensor:
 def _proposal_loss(events: list[tuple[Proposals, GoldLinks]]) -> Tensor:
     log_probs = torch.cat([part.flatten() for p, _ in events for part in (p.spans, p.empty)])
     target = torch.cat([part.flatten() for p, gold in events for part in _targets(p, gold)])
-    # No proposal is too wide or leaves its sentence; such gold trains only the sets.
+    # Gold that cannot be proposed, such as a span that is too wide, trains only the sets.
     return -(log_probs * target.to(log_probs.device) * (log_probs > -1e3)).sum()
 
 

@@ -19,6 +19,7 @@ def create_joint_linker(
     second_roles: bool = True,
     max_width: int = 10,
     proposals: int = 12,
+    sentence_context: bool | None = None,
 ) -> Model:
     """`spacy_arglink.JointLinker.v1`."""
     if set_layers < 1:
@@ -38,6 +39,7 @@ def create_joint_linker(
         second_roles=second_roles,
         max_width=max_width,
         proposals=proposals,
+        sentence_context=sentence_context,
     )
 
 
@@ -51,6 +53,7 @@ def create_independent_linker(
     second_roles: bool = True,
     max_width: int = 10,
     proposals: int = 12,
+    sentence_context: bool | None = None,
 ) -> Model:
     """`spacy_arglink.IndependentLinker.v1`."""
     return head_model(
@@ -66,4 +69,5 @@ def create_independent_linker(
         second_roles=second_roles,
         max_width=max_width,
         proposals=proposals,
+        sentence_context=sentence_context,
     )

@@ -51,6 +51,7 @@ class LinkerNetwork(Network):
         second_roles: bool,
         max_width: int,
         proposals: int,
+        sentence_context: bool | None = None,
     ) -> None:
         super().__init__()
         self.spec = {
@@ -67,6 +68,7 @@ class LinkerNetwork(Network):
             "second_roles": second_roles,
             "max_width": max_width,
             "proposals": proposals,
+            "sentence_context": sentence_context,
         }
         self.role_ids, self.n_proposals = role_ids, proposals
         self.project = nn.Identity() if width is None else projection(n_in, width)
@@ -126,8 +128,9 @@ class LinkerNetwork(Network):
             states = states + distances
         else:
             first = spans[:, 0, 0]
+            read = mask & (sentences == 0) if self.spec["sentence_context"] else mask
             states, trigger, roles = self.context(
-                states, distances, mask, trigger, first, types, roles
+                states, distances, read, trigger, first, types, roles
             )
             outputs = self.role_output(roles) / math.sqrt(roles.shape[-1])
 
@@ -135,7 +138,8 @@ class LinkerNetwork(Network):
         sets = [candidates for query in queries for candidates in query.sets]
         members, log_probs = [list(candidates.spans) for candidates in sets], None
         if self.n_proposals:
-            log_probs = self.proposer(states, sentences, mask, roles)
+            brackets, _ = pad_rows([q.brackets or [0] * len(q.sentences) for q in queries], device)
+            log_probs = self.proposer(states, sentences, brackets, mask, roles)
             best = log_probs[..., :-1].detach().masked_fill(~role_mask[..., None], MASKED).amax(1)
             ranked = self._ranked(best)
             members = [self._members(c, ranked[i]) for i, c in zip(owners, sets, strict=True)]

@@ -128,11 +128,13 @@ class Proposer(nn.Module):
         self.empty = nn.Linear(width, 1)
         self.widths = nn.Parameter(torch.linspace(0, -4, max_width))
 
-    def forward(self, states: Tensor, sentences: Tensor, mask: Tensor, roles: Tensor) -> Tensor:
+    def forward(
+        self, states: Tensor, sentences: Tensor, brackets: Tensor, mask: Tensor, roles: Tensor
+    ) -> Tensor:
         """Log probabilities, (batch, roles, words * max_width + 1), the empty choice last.
 
-        `states` is (batch, words, width), `sentences` and `mask` are (batch, words), and
-        `roles` is (batch, roles, width).
+        `states` is (batch, words, width), `sentences`, `brackets` and `mask` are (batch, words),
+        and `roles` is (batch, roles, width). A span stays in its sentence and its brackets balance.
         """
         # There are fewer roles than words, so the last layer of `ends` is applied to the roles.
         ends: Any = self.ends
@@ -145,6 +147,8 @@ class Proposer(nn.Module):
         fit = torch.einsum("btd,bdtw->btw", opens, self._ahead(closes.transpose(1, 2)))
         fit = fit / math.sqrt(opens.shape[-1]) + self.widths
         possible = (self._ahead(sentences) == sentences[..., None]) & self._ahead(mask)
+        depth = self._ahead(brackets).cumsum(-1)
+        possible &= (depth == 0) & (depth.cummin(-1).values >= 0)
         spans = first[..., None] + self._ahead(last) + fit[:, None]
         spans = spans.masked_fill(~possible[:, None], MASKED)
         return torch.cat([spans.flatten(2), self.empty(roles) + 4], dim=-1).log_softmax(-1)

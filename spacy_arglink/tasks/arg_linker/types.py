@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 
 from torch import Tensor
@@ -36,6 +36,8 @@ class Query:
     trigger: Extent
     type: int
     sets: Sequence[CandidateSet]
+    #: For each word, the brackets that it opens less those that it closes.
+    brackets: Sequence[int] = field(default=(), kw_only=True)
 
 
 @dataclass(frozen=True)

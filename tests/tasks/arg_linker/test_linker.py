@@ -2,10 +2,12 @@ import pytest
 import spacy
 import torch
 from spacy.tokens import Doc, Span
+from thinc.api import Model
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.pipe.model import get_network
 from spacy_arglink.tasks.arg_linker.decoding import choose_links
+from spacy_arglink.tasks.arg_linker.models import create_joint_linker
 from spacy_arglink.tasks.arg_linker.span_layers import Proposer, SpanEncoder
 from spacy_arglink.tasks.arg_linker.types import CandidateSet, Query, Source
 
@@ -141,14 +143,25 @@ def test_decoding(link_all, expected):
         (6, 7): [0.0, 0.0, 0.1],  # under the threshold
     }
     options = {"threshold": 0.3, "second_role_threshold": 0.5, "link_all": link_all}
+    options["sentences"] = {span: span[0] // 3 for span in scores}
     chosen = choose_links(list(scores), list(scores.values()), [1, 2, 1], **options)
     assert [link[:2] for link in chosen] == expected
+
+
+@pytest.mark.parametrize("link_all", [False, True])
+def test_a_limit_does_not_cut_a_list(link_all):
+    scores = {(2, 4): [0.9, 0.01], (5, 7): [0.8, 0.02], (8, 10): [0.7, 0.01]}
+    options = {"threshold": 0.3, "second_role_threshold": 0.5, "link_all": link_all}
+    options["sentences"] = dict.fromkeys(scores, 0)
+    chosen = choose_links(list(scores), list(scores.values()), [1, 1], **options)
+    assert [link[:2] for link in chosen] == [(span, 0) for span in scores]
 
 
 def test_link_all_overfills_a_role_only_when_it_must():
     def roles(*scores):
         spans = [(i, i + 1) for i in range(len(scores))]
         options = {"threshold": 0.3, "second_role_threshold": 0.5, "link_all": True}
+        options["sentences"] = {span: span[0] for span in spans}
         return [link.role for link in choose_links(spans, scores, [1, 1], **options)]
 
     assert roles([1.0, 0.0], [0.9, 0.0]) == [0, 1]
@@ -178,7 +191,8 @@ def test_span_vectors_follow_equations_1_and_2():
 @torch.no_grad()
 def test_proposals_stay_in_their_sentence_and_coverage_sums_them():
     layer, sentences = Proposer(8, 3), torch.tensor([[0, 0, 1, 1, 1]])
-    log_probs = layer(torch.randn(1, 5, 8), sentences, sentences >= 0, torch.randn(1, 1, 8))
+    roles = torch.randn(1, 1, 8)
+    log_probs = layer(torch.randn(1, 5, 8), sentences, 0 * sentences, sentences >= 0, roles)
     spans = log_probs[0, 0, :-1].exp().view(5, 3)
     assert (spans > 0).sum(1).tolist() == [2, 1, 3, 2, 1]
     expected = [
@@ -186,3 +200,37 @@ def test_proposals_stay_in_their_sentence_and_coverage_sums_them():
         for word in range(5)
     ]
     torch.testing.assert_close(layer.coverage(log_probs)[0, 0], torch.stack(expected))
+
+
+def test_brackets_balance_in_every_proposal(saved):
+    nlp = load(saved, threshold=0.0, second_role_threshold=0.0)
+    doc = nlp.make_doc("Raiders (from [old] Oster) attacked the mill (a ruin) in Varn.")
+    doc.spans["triggers"] = [Span(doc, 8, 9, "conflict.attack.n/a")]
+    texts = [text for _, text in links(nlp(doc)._.events[0])]
+    assert len(texts) > 3
+    for text in texts:
+        assert "".join(c for c in text if c in "()[]") in ("", "()", "[]", "([])")
+
+
+def test_an_argument_has_the_quantity_that_it_states(trained):
+    (event,) = trained("A storm reached Oster. Two sailors died there.")._.events
+    assert [(a.span.text, a.quantity) for a in event.arguments] == [
+        ("Oster", None),
+        ("Two sailors", 2),
+    ]
+
+
+@torch.no_grad()
+@pytest.mark.parametrize("sentence_context", [False, True])
+def test_sentence_context_keeps_other_sentences_out_of_the_layers(sentence_context):
+    torch.manual_seed(0)
+    model = create_joint_linker(Model("none", None), width=16, sentence_context=sentence_context)
+    network = model.attrs["build"](n_in=8, ancestry=[[0]], role_ids=[[0]]).eval()
+    sets = [CandidateSet(Source.MENTIONS, [(2, 3)]), CandidateSet(Source.MENTIONS, [(0, 1)])]
+    network.trust.zero_()  # the proposer's odds are shared out over all the words
+    query, vectors = Query(0, [-1, -1, 0, 0, 0, 1], (3, 4), 0, sets), torch.randn(6, 8)
+    before = network(vectors, [query])[0].sets
+    vectors[0] += 1
+    near, far = network(vectors, [query])[0].sets
+    assert torch.allclose(near.logits, before[0].logits) == sentence_context
+    assert not torch.allclose(far.logits, before[1].logits)

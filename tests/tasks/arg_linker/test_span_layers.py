@@ -21,7 +21,7 @@ def test_a_proposal_is_scored_by_its_two_ends():
     torch.manual_seed(0)
     proposer, states, roles = Proposer(8, 3), torch.randn(1, 4, 8), torch.randn(1, 1, 8)
     mask = torch.ones(1, 4, dtype=torch.bool)
-    log_probs = proposer(states, torch.zeros(1, 4), mask, roles)[0, 0]
+    log_probs = proposer(states, torch.zeros(1, 4), torch.zeros(1, 4), mask, roles)[0, 0]
     first, last = proposer.ends(states[0]).chunk(2, dim=-1)
     opens, closes = proposer.pairing(states[0]).chunk(2, dim=-1)
     logit = roles[0, 0] @ (first[1] + last[3]) / math.sqrt(8) + opens[1] @ closes[3] / math.sqrt(2)
