@@ -1,5 +1,5 @@
 # Event types and roles. Every type and role of RAMS (Ebner et al., 2020) is here, spelt as there.
-# "rams: false" marks a type that RAMS lacks, and RAMS has no "price". A role takes any number of arguments.
+# "rams: false" marks a type that RAMS lacks, and RAMS has no "price". A role's limit is 1 unless stated, and a list counts once.
 version: 1
 
 types:
@@ -242,7 +242,7 @@ roles:
   organization: {name: Organization, definition: "The company, body or facility concerned."}
   origin: {name: Origin, definition: "Where the movement starts."}
   otherparticipant: {name: Other party, definition: "Another party to the agreement."}
-  participant: {name: Participant, definition: "One of the parties."}
+  participant: {name: Participant, definition: "One of the parties.", limit: 2}
   passenger: {name: Person moved, definition: "Who is carried, moved or stopped, or who falls."}
   patient: {name: Patient, definition: "Who is treated."}
   place: {name: Place, definition: "Where it happens."}

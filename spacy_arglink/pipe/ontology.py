@@ -11,6 +11,7 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..annotations.nesting import merged
+from ..corpora.events.glossary import Glossary, is_described, read_described
 from ..corpora.events.ontology import Roles, read_ontology
 from ..errors import ArglinkError
 
@@ -72,7 +73,7 @@ class Ontology(Mapping[str, tuple[str, ...]]):
 def load_ontology(
     source: str | Multiplicities | None, docs: Iterable[Doc], base: Multiplicities | None = None
 ) -> Ontology:
-    """From a multiplicities or JSON file, from a mapping, or else `base` and the gold events."""
+    """From a file, from a mapping, or else `base` and the gold events."""
     if isinstance(source, str):
         types = read_ontology(Path(source))
         seen = _most_seen(docs) if any(isinstance(r, list) for r in types.values()) else {}
@@ -86,6 +87,13 @@ def load_ontology(
         )
     found = Ontology({name: dict(sorted(seen[name].items())) for name in sorted(seen)})
     return Ontology(base or {}).extended(found)
+
+
+def load_glossary(source: str | Multiplicities | None, base: Glossary | None) -> Glossary | None:
+    """The ontology file's names and definitions if it has any, and else those of `base`."""
+    if isinstance(source, str) and is_described(Path(source)):
+        return read_described(Path(source)).glossary()
+    return base
 
 
 def _lineage(name: str) -> list[str]:
@@ -113,4 +121,14 @@ def _limits(roles: Roles, seen: Mapping[str, int]) -> dict[str, int]:
 def ontology_labels(learnt: Mapping[str, Any]) -> dict[str, list[str]]:
     """What `arglink labels` prints for an event head."""
     lines = [f"{name}: {', '.join(roles)}" for name, roles in learnt["ontology"].items()]
-    return {"Event types and their roles": lines}
+    ontology, glossary = Ontology(learnt["ontology"]), learnt.get("glossary", {})
+
+    def explained(kind: str, labels: Iterable[str]) -> list[str]:
+        terms = glossary.get(kind, {})
+        return [f"{label}: {'. '.join(terms[label])}" for label in labels if label in terms]
+
+    return {
+        "Event types and their roles": lines,
+        "What the types mean": explained("types", ontology),
+        "What the roles mean": explained("roles", ontology.roles),
+    }

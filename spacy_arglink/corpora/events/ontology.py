@@ -1,4 +1,4 @@
-"""Ontology files: RAMS's multiplicities, or JSON."""
+"""Ontology files: RAMS's multiplicities, JSON or YAML."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from ...errors import ArglinkError
 from ...io.files import read_text
 from ...io.json_text import parse_file
 from ...io.validation import Integer, Label, validate
+from .glossary import is_described, read_described
 from .rams import read_multiplicities
 
 #: A type's roles with their limits, or a list of them, which states none.
@@ -20,6 +21,8 @@ Count = Annotated[Integer, Field(ge=1)]
 
 
 def read_ontology(path: Path) -> dict[str, Roles]:
+    if is_described(path):
+        return dict(read_described(path).limits())
     text = read_text(path)
     if path.suffix.lower() != ".json" and not text.lstrip().startswith(("{", "[")):
         return dict(read_multiplicities(path))

@@ -17,10 +17,10 @@ from ...annotations.nesting import event_roles, merged, nest
 from ...annotations.provenance import predicted_scores
 from ...errors import ArglinkError
 from ...pipe.calibration import Predict
-from ...pipe.event_head import EventHead
+from ...pipe.event_head import EventHead, learn_ontology
 from ...pipe.head import CALIBRATION, Scorer, check_threshold, references
 from ...pipe.model import get_network
-from ...pipe.ontology import Multiplicities, Ontology, load_ontology
+from ...pipe.ontology import Multiplicities, Ontology
 from ...text.words import Extent, Words, describe
 from .calibration import all_linked, fit_sources
 from .decoding import Link, choose_links, likeliest_roles
@@ -86,9 +86,8 @@ class ArgLinker(EventHead):
         """`ontology` is a file or a mapping; by default it comes from the data."""
         docs = list(references(get_examples))
         start = self.starting_point(init_from, from_shipped)
-        base = start.learnt["ontology"] if start else None
-        types = load_ontology(ontology, docs, base)
-        learnt: dict[str, Any] = {"ontology": types.multiplicities}
+        learnt = learn_ontology(ontology, docs, start)
+        types = Ontology(learnt["ontology"])
         if nested := event_roles(event for doc in docs for event in doc._.events or ()):
             learnt["event_roles"] = nested
         self.build(learnt, start, ancestry=types.ancestry(), role_ids=types.role_ids())

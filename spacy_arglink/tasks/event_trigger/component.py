@@ -18,10 +18,10 @@ from ...annotations.extensions import claim_extension
 from ...annotations.groups import UNTYPED_TRIGGERS, AlignedGroup, read_group
 from ...annotations.nesting import merged
 from ...annotations.provenance import predicted_scores, record_predicted
-from ...pipe.event_head import EventHead
+from ...pipe.event_head import EventHead, learn_ontology
 from ...pipe.head import Scorer, check_threshold, references
 from ...pipe.model import get_network, head_model
-from ...pipe.ontology import Multiplicities, Ontology, load_ontology
+from ...pipe.ontology import Multiplicities, Ontology
 from ...text.words import Extent, Words, describe
 from .network import Passage, TriggerNetwork, TriggerScores
 from .partial import UnmarkedWeights
@@ -81,9 +81,8 @@ class EventTrigger(EventHead):
         """`ontology` is a file or a mapping; by default it comes from the data."""
         docs = list(references(get_examples))
         start = self.starting_point(init_from, from_shipped)
-        base = start.learnt["ontology"] if start else None
-        types = load_ontology(ontology, docs, base)
-        self.build({"ontology": types.multiplicities}, start, ancestry=types.ancestry())
+        learnt = learn_ontology(ontology, docs, start)
+        self.build(learnt, start, ancestry=Ontology(learnt["ontology"]).ancestry())
         self._unmarked = UnmarkedWeights.of_corpus(docs, get_network(self.model).max_width)
 
     @staticmethod
