@@ -9,7 +9,7 @@ from spacy.cli._util import parse_config_overrides, show_validation_error
 
 from ..recipes import assets
 from ..recipes.packaging import package
-from ..recipes.prepare import convert
+from ..recipes.prepare import convert, convert_news
 from ..recipes.tiny import make_tiny_encoder
 from ..training import run
 from ..training.export import export
@@ -19,6 +19,7 @@ _OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True)
 app.command("convert")(convert)
+app.command("convert-news")(convert_news)
 app.command("package")(package)
 app.command("tiny-encoder")(make_tiny_encoder)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from pathlib import Path
 
+from spacy.tokens import Doc
 from wasabi import msg
 
 from ..corpora.catalogue import FORMATS, ReadRequest
@@ -13,8 +14,10 @@ from ..corpora.events.rams import read_multiplicities
 from ..corpora.summary import count_contents
 from ..io.docbin import write_docs
 from ..io.files import replacing
+from .articles import Articles
 from .assets import ASSETS, select
 from .corrections import add_triggers, apply_corrections
+from .news import read_news
 
 ONTOLOGY = Path("scorer/event_role_multiplicities.txt")
 
@@ -48,8 +51,21 @@ def convert(
                 apply_corrections(docs, corrections, notes)
             if triggers and (name, split) == ("gum", "train"):
                 add_triggers(docs, triggers, notes)
-            write_docs(docs, path := corpus / f"{name}-{split}.spacy")
-            counts = count_contents(docs) + notes
-            msg.good(str(path), ", ".join(f"{count:,} {what}" for what, count in counts.items()))
+            _write(docs, corpus / f"{name}-{split}.spacy", notes)
             for line in request.notes.lines():
                 msg.text(line)
+
+
+def convert_news(assets: Path, corpus: Path, labels: Path) -> None:
+    """Join news-train.jsonl and news-dev.jsonl in LABELS with their texts in ASSETS."""
+    nlp, articles = blank("en"), Articles(assets)
+    for split in ("train", "dev"):
+        notes = Counter[str]()
+        docs = list(read_news(labels / f"news-{split}.jsonl", articles, nlp, notes))
+        _write(docs, corpus / f"news-{split}.spacy", notes)
+
+
+def _write(docs: list[Doc], path: Path, notes: Counter[str]) -> None:
+    write_docs(docs, path)
+    counts = count_contents(docs) + notes
+    msg.good(str(path), ", ".join(f"{count:,} {what}" for what, count in counts.items()))

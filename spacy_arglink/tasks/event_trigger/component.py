@@ -18,6 +18,7 @@ from ...annotations.extensions import claim_extension
 from ...annotations.groups import UNTYPED_TRIGGERS, AlignedGroup, read_group
 from ...annotations.nesting import merged
 from ...annotations.provenance import predicted_scores, record_predicted
+from ...errors import ArglinkError
 from ...pipe.event_head import EventHead, learn_ontology
 from ...pipe.head import Scorer, check_threshold, references
 from ...pipe.model import get_network, head_model
@@ -62,7 +63,7 @@ class EventTrigger(EventHead):
         super().__init__(vocab, model, name, scorer=scorer)
         self.triggers_key = triggers_key
         self.threshold = check_threshold(threshold, "threshold")
-        self._unmarked = UnmarkedWeights()
+        self._unmarked, self._unmarked_weight = UnmarkedWeights(), 1.0
         claim_extension("triggers_partial", name)
 
     @property
@@ -77,8 +78,15 @@ class EventTrigger(EventHead):
         ontology: str | Multiplicities | None = None,
         init_from: str | None = None,
         from_shipped: bool = False,
+        unmarked_weight: float = 1.0,
     ) -> None:
-        """`ontology` is a file or a mapping; by default it comes from the data."""
+        """`ontology` is a file or a mapping; by default it comes from the data.
+
+        `unmarked_weight` scales the evidence of unmarked words in partial gold.
+        """
+        if not 0 <= unmarked_weight <= 1:
+            raise ArglinkError(f"`unmarked_weight` must be from 0 to 1, not {unmarked_weight}.")
+        self._unmarked_weight = unmarked_weight
         docs = list(references(get_examples))
         start = self.starting_point(init_from, from_shipped)
         learnt = learn_ontology(ontology, docs, start)
@@ -141,6 +149,7 @@ class EventTrigger(EventHead):
         marked, weights = torch.zeros(len(words), max_width), torch.ones(len(words), max_width)
         if reference._.triggers_partial:
             weights = torch.tensor(self._unmarked.weigh(words, reference, max_width))
+            weights *= self._unmarked_weight
         ontology, place = self.ontology, f"in the gold of {describe(reference)}"
         types = [
             (words.extent(event.trigger), ontology.type_id(event.type, place))
