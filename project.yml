@@ -1,7 +1,7 @@
 title: spacy-arglink
 description: >
-  Trains the shipped pipeline on RAMS and GUM, and reruns the papers' tables. To change a variable,
-  name the project folder too: `spacy project run train . --vars.corpora /data/corpora`.
+  Trains the shipped pipeline on RAMS, GUM and labelled news, and reruns the papers' tables. To
+  change a variable, name the project folder too: `spacy project run train . --vars.corpora /data/corpora`.
 
 vars:
   # A local folder that holds each corpus in its upstream layout, as NAME/ or as
@@ -10,6 +10,8 @@ vars:
   # What `fetch` and `convert` take from spacy_arglink/recipes/corpora.yml, such as "gum,timeset".
   # If empty, the corpora that `fit` needs.
   only: ""
+  # The corpora that hold the texts of the labelled news, besides RAMS.
+  news_corpora: eventstoryline,meantime,timeset
   # Other addresses than those in that file.
   rams_url: ""
   gum_url: ""
@@ -21,6 +23,17 @@ vars:
   # More config overrides. On the command line they need a space first, or weasel takes them for
   # its own: --vars.overrides " --training.dropout 0.2".
   overrides: ""
+  # What `fit-news` changes in the config.
+  news_overrides: >-
+    --training.max_steps 1600
+    --training.eval_frequency 400
+    --training.optimizer.learn_rate.initial_rate 0.0005
+    --initialize.components.event_trigger.unmarked_weight 0.1
+    --corpora.dev.*.plain.weight 0
+    --training.score_weights.link_f 0.2
+    --training.score_weights.e2e_link_f 0.35
+    --training.score_weights.trigger_f 0.25
+    --training.score_weights.implicit_acc_2 0.2
   assets: assets
   work: work
   # The default replaces the weights that the package ships.
@@ -59,7 +72,7 @@ vars:
     --training.optimizer.learn_rate.warmup_steps 3
 
 workflows:
-  train: [fetch, convert, fit, export, evaluate]
+  train: [fetch, convert, news, fit, fit-news, export, evaluate]
 
 commands:
   - name: fetch
@@ -77,6 +90,16 @@ commands:
         --corrections "${vars.data}/rams-corrections.jsonl" --triggers "${vars.data}/gum-triggers.jsonl"
         --only "${vars.only}"
 
+  - name: news
+    help: Fetch the texts of the labelled news, and join them with their labels
+    script:
+      - >-
+        python -m spacy_arglink.training fetch "${vars.assets}"
+        --local "${vars.corpora}" --only "${vars.news_corpora}"
+      - >-
+        python -m spacy_arglink.training convert-news "${vars.assets}" "${vars.work}/corpus"
+        "${vars.data}"
+
   - name: fit
     help: Train the encoder's adapters and the three heads together, or resume that run
     script:
@@ -93,12 +116,33 @@ commands:
         --paths.cache "${vars.work}/cache"
         ${vars.overrides}
 
+  - name: fit-news
+    help: Train them further from the first run's weights, with the labelled news, or resume that run
+    script:
+      - >-
+        python -m spacy_arglink.training train "${vars.config}" "${vars.work}/news-run"
+        --paths.encoder "${vars.encoder}"
+        --paths.init_from "${vars.work}/run"
+        --paths.events_train "${vars.work}/corpus/rams-train.spacy"
+        --paths.events_extra "${vars.data}/plain-news-train.jsonl"
+        --paths.events_genres "${vars.data}/genres-train.jsonl"
+        --paths.events_dev "${vars.work}/corpus/rams-dev.spacy"
+        --paths.news_train "${vars.work}/corpus/news-train.spacy"
+        --paths.news_cases "${vars.data}/hard-cases-train.jsonl"
+        --paths.news_dev "${vars.work}/corpus/news-dev.spacy"
+        --paths.discourse_train "${vars.work}/corpus/gum-train.spacy"
+        --paths.discourse_dev "${vars.work}/corpus/gum-dev.spacy"
+        --paths.ontology "${vars.data}/ontology.yml"
+        --paths.cache "${vars.work}/cache"
+        ${vars.news_overrides} ${vars.overrides}
+
   - name: export
     help: Calibrate the best weights on dev, and write them to vars.export and as a pipeline
     script:
       - >-
-        python -m spacy_arglink.training export "${vars.config}" "${vars.work}/run" "${vars.export}"
+        python -m spacy_arglink.training export "${vars.config}" "${vars.work}/news-run" "${vars.export}"
         --dev "${vars.work}/corpus/rams-dev.spacy" --dev "${vars.work}/corpus/gum-dev.spacy"
+        --dev "${vars.work}/corpus/news-dev.spacy"
         --pipeline "${vars.work}/pipeline" --paths.encoder "${vars.encoder}" ${vars.overrides}
 
   - name: evaluate
@@ -113,7 +157,7 @@ commands:
       - >-
         python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-dev.spacy"
         --given triggers --given nothing --join 20
-      - python -m spacy_arglink evaluate "${vars.export}" "${vars.data}/plain-news-dev.jsonl"
+      - python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/news-dev.spacy"
 
   - name: package
     help: Build a wheel of the pipeline in vars.pipeline
@@ -208,7 +252,7 @@ commands:
       - python -m spacy_arglink.training tiny-encoder tests/fixtures/corpora "${vars.smoke}/encoder"
       - >-
         python -m spacy project run train . --vars.corpora tests/fixtures/corpora
-        --vars.data tests/fixtures/data --vars.config "${vars.config}"
+        --vars.news_corpora rams --vars.data tests/fixtures/data --vars.config "${vars.config}"
         --vars.encoder "${vars.smoke}/encoder" --vars.assets "${vars.smoke}/assets"
         --vars.work "${vars.smoke}" --vars.export "${vars.smoke}/export"
         --vars.overrides " ${vars.smoke_overrides}"

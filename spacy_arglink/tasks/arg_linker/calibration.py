@@ -24,15 +24,20 @@ def fit_sources(
     learnt: dict[str, Any], proposes: bool, gold: list[Doc], predict: Predict
 ) -> dict[str, list[float]]:
     gold = [doc for doc in gold if doc._.events]
-    sources = {"spans": Source.ARGUMENTS if all_linked(gold) else Source.MENTIONS}
+    partial = [doc for doc in gold if doc._.triggers_partial]
+    complete = [doc for doc in gold if not doc._.triggers_partial]
+    # Of mixed gold, the fully marked texts are like the raw text that proposals are made for.
+    for_spans, for_triggers = partial or gold, complete or gold
+    source = Source.ARGUMENTS if all_linked(for_spans) else Source.MENTIONS
+    runs = [("spans", source, for_spans)]
     if proposes:
-        sources["triggers"] = Source.PROPOSED
-    settings = {given: _lenient(learnt, source) for given, source in sources.items()}
+        runs.append(("triggers", Source.PROPOSED, for_triggers))
     fits = {}
-    for given, examples in predict(gold, settings).items():
+    for given, source, docs in runs:
+        examples = predict(docs, {given: _lenient(learnt, source)})[given]
         judged = [(s, right) for eg in examples for s, right in judge_links(eg) if s is not None]
         if is_enough(judged):
-            fits[sources[given].name] = fit_platt(judged)
+            fits[source.name] = fit_platt(judged)
     return fits
 
 
