@@ -3,7 +3,8 @@ import json
 import pytest
 
 from spacy_arglink import ArglinkError, Argument, Event
-from spacy_arglink.pipe.ontology import load_ontology
+from spacy_arglink.pipe.event_head import learn_ontology
+from spacy_arglink.pipe.ontology import load_ontology, ontology_labels
 
 MEET = {"meet": {"guest": 2, "place": 1}}
 
@@ -62,3 +63,36 @@ def test_a_bad_json_file(tmp_path, text, cause):
 def test_a_table_is_refused(tmp_path, row):
     with pytest.raises(ArglinkError, match="line 1: "):
         load(tmp_path, f"{row.format('type', 'role')}\n{row.format('meet', 'guest')}\n")
+
+
+DESCRIBED = """
+types:
+  meet: {name: Meeting, definition: People talk., roles: [guest, place]}
+roles:
+  guest: {name: Guest, definition: Who attends., limit: 2}
+  place: {name: Place, definition: Where it is.}
+"""
+
+
+def test_names_and_definitions_reach_the_list_of_labels(tmp_path, docs):
+    assert load(tmp_path, DESCRIBED, docs, name="types.YAML") == MEET
+    sections = ontology_labels(learn_ontology(str(tmp_path / "types.YAML"), docs, None))
+    assert sections["Event types and their roles"] == ["meet: guest, place"]
+    assert sections["What the types mean"] == ["meet: Meeting. People talk."]
+    assert sections["What the roles mean"][0] == "guest: Guest. Who attends."
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("[guest,", "[host,", "meet has the role 'host'"),
+        ("  place: {", "  guest: {", "duplicate key"),
+        ("name: Meeting, ", "", "types.meet.name: expected a string"),
+        ("limit: 2", "limit: 0", "roles.guest.limit"),
+        ("place]", "place", "line 3"),
+        ("types:", "version: 2\ntypes:", "format version 2"),
+    ],
+)
+def test_a_faulty_yaml_ontology_is_refused(tmp_path, old, new, cause):
+    with pytest.raises(ArglinkError, match=f"(?s)types.yml.*{cause}"):
+        load(tmp_path, DESCRIBED.replace(old, new), name="types.yml")

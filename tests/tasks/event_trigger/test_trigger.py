@@ -110,6 +110,11 @@ def test_unmarked_uses_weigh_less_only_under_partial_gold(saved, blank, initiali
     weights = head.prepare_gold(Words(doc), 0, doc)[0][1].weights
     expected = [1, partial.BALANCE / 3, partial.NEVER_MARKED]
     assert weights[[1, 4, 13], 0].tolist() == pytest.approx(expected)
+    if initialized:
+        head.initialize(lambda: examples([doc]), unmarked_weight=0.5)
+        weights = head.prepare_gold(Words(doc), 0, doc)[0][1].weights
+        halved = [1, expected[1] / 2, expected[2] / 2]
+        assert weights[[1, 4, 13], 0].tolist() == pytest.approx(halved)
 
 
 def test_untyped_gold_teaches_where_triggers_are_and_nothing_else(encoder):
