@@ -13,7 +13,7 @@ ARGUMENT = ResultType(
         Field("score", Value.SCORE),
         Field("span", Value.SPAN, required=True, parts="parts", inline=True),
         Field("event", Value.EVENT, json_null=False, in_tables=False),
-        Field("quantity", Value.NUMBER, since=2),
+        Field("quantity", Value.NUMBER, since=2, json_null=False),
     ],
 )
 EVENT = ResultType(

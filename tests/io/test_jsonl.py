@@ -15,7 +15,7 @@ def data():
     def span(start, end):
         return {"start": start, "end": end, "text": "Rebels attacked. Men fled."[start:end]}
 
-    rebels = {"role": "attacker", "score": 0.5, **span(0, 6)}
+    rebels = {"role": "attacker", "score": 0.5, **span(0, 6), "quantity": 12}
     cause = {"role": "cause", "score": None, **span(7, 15), "event": 0}
     return {
         "version": 1,
@@ -104,6 +104,7 @@ def test_rows(blank, data):
         "argument": "Rebels",
         "argument_start": 0,
         "argument_end": 6,
+        "quantity": 12,
     }
     assert [row["trigger"] for row in to_rows(docs)] == ["attacked", "fled"]
     assert [row["arg2"] for row in to_rows(docs[1], "relations")] == ["Men fled."]
