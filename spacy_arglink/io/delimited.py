@@ -21,6 +21,7 @@ HEADER_ROWS = 20
 _AHEAD = 1000
 _WRAPPED_LINES = 100
 MAX_CELL_CHARACTERS = 20_000_000
+MAX_COLUMNS = 100_000
 _UNPAIRED = f"a quotation mark is not paired, or a cell has over {MAX_CELL_CHARACTERS:,} characters"
 #: A cell that is a number or a sentence, and so hardly a column's name.
 _VALUE = re.compile(r"\W*\d|\S+\s.*[.!]$", re.DOTALL)
@@ -218,6 +219,8 @@ def _rows(lines: Iterable[str], source: str, separator: str) -> Iterator[TableRo
             row, used = TableRow(f"{source}, line {number}", [], _UNPAIRED), 1
         finally:
             csv.field_size_limit(host_limit)
+        if len(row.cells) > MAX_COLUMNS:
+            row = TableRow(row.place, [], f"it has over {MAX_COLUMNS:,} cells, which is the limit")
         if row.fault or row.width:
             yield row
         number += len(list(islice(lines, used)))

@@ -15,6 +15,7 @@ from lxml import html
 from ..errors import ArglinkError
 
 MAX_PAGE_BYTES = 20_000_000
+MAX_TAGS = 200_000
 
 # Every block is a paragraph, since a single line break ends no sentence. Tables and lists are
 # blocks too: laid out, they would put bullets and neighbouring cells into a sentence.
@@ -52,6 +53,10 @@ _CONFIG = ParserConfig(
 
 
 def visible_text(page: str, source: str) -> str:
+    if page.count("<") > MAX_TAGS:
+        raise ArglinkError(
+            f"{source}: it has over {MAX_TAGS:,} tags, which is the limit. Split it."
+        )
     # lxml silently drops what follows </html>, and without `huge_tree` what is over 255 deep.
     page = re.sub(r"(?i)</(html|body)\s*>", "", page)
     parser = html.HTMLParser(encoding="utf-8", huge_tree=True)

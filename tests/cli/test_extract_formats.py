@@ -85,7 +85,9 @@ def test_the_visible_text(page, text):
     assert visible_text(page, "a") == text
 
 
-def test_a_page_that_is_nested_too_deep():
+def test_a_page_with_too_many_tags_or_too_deep():
+    with pytest.raises(ArglinkError, match="a: it has over 200,000 tags"):
+        visible_text("<p>" * 200_001, "a")
     with pytest.raises(ArglinkError, match="a: its tags are nested too deep"):
         visible_text("<div>" * 5000 + "Deep", "a")
 

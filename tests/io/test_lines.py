@@ -187,3 +187,8 @@ def test_a_cut_last_row_is_told_from_plain_quotation_marks(source):
 def test_near_twin_names(source, kind, data, meta):
     (record,) = InputReader(1000, kind).read(source(data.encode()))
     assert (record.id, record.text, record.meta) == ("k", "One.", meta)
+
+
+def test_a_row_with_too_many_cells(source):
+    error, text = read(source(b"id,text\n" + b"," * 100_000 + b"a\n2,Two."), "csv")
+    assert (error.startswith("line 2: it has over 100,000 cells"), text) == (True, "Two.")
