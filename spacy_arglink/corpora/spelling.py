@@ -1,14 +1,39 @@
-"""Labels that differ only in letter case are one label."""
+"""Labels that differ only in letter case, width, or an outer space or full stop are one label."""
 
 from __future__ import annotations
 
+import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from spacy.tokens import Doc
 
 from ..annotations import Event, update_events
+
+
+def label_key(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold().strip().removesuffix(".")
+
+
+def labels_in(docs: Iterable[Doc]) -> Iterator[str]:
+    """Each use of an event type, a role or a sense."""
+    for doc in docs:
+        for event in doc._.events or ():
+            yield from (event.type, *(argument.role for argument in event.arguments))
+        for relation in doc._.discourse_relations or ():
+            yield from relation.accepted_senses
+
+
+def near_misses(gold: Iterable[str], predicted: Iterable[str]) -> Counter[str]:
+    """Notes on predicted labels that score as wrong only because of their spelling."""
+    known = set(gold)
+    by_key = {label_key(label): label for label in sorted(known)}
+    return Counter(
+        f"predicted labels {label!r} counted as wrong: the gold writes {by_key[key]!r}"
+        for label in predicted
+        if label not in known and (key := label_key(label)) in by_key
+    )
 
 
 def unify_labels(docs: Sequence[Doc], notes: Counter[str]) -> None:
@@ -42,6 +67,6 @@ def unify_labels(docs: Sequence[Doc], notes: Counter[str]) -> None:
 def _speller(labels: Iterable[str], notes: Counter[str]) -> Callable[[str], str]:
     usual: dict[str, str] = {}
     for label, count in Counter(labels).most_common():
-        if (chosen := usual.setdefault(label.casefold(), label)) != label:
+        if (chosen := usual.setdefault(label_key(label), label)) != label:
             notes[f"labels {label!r} read as {chosen!r}"] += count
-    return lambda label: usual.get(label.casefold(), label)
+    return lambda label: usual.get(label_key(label), label)

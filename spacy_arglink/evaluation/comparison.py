@@ -17,6 +17,7 @@ from ..annotations.results import write_layer
 from ..corpora.conversion import blank
 from ..corpora.events.rams import read_rams
 from ..corpora.events.rams_predictions import by_doc_key, read_predictions
+from ..corpora.spelling import labels_in, near_misses
 from ..errors import ArglinkError
 from ..io.docbin import read_docs
 from ..io.jsonl import read_jsonl, source_of
@@ -113,4 +114,6 @@ def _examples(pairs: Sequence[tuple[Doc | None, Doc]], notes: Counter[str]) -> l
             for layer in LAYERS.values():
                 write_layer(layer, predicted, None)
         examples.append(Example(predicted, gold))
+    gold_labels = labels_in(example.reference for example in examples)
+    notes.update(near_misses(gold_labels, labels_in(example.predicted for example in examples)))
     return examples

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, ConfigDict
 
 from ..corpora.discourse.conll16 import Labelled
 from ..corpora.discourse.disrpt import KEY_COLUMNS, read_rows
 from ..corpora.discourse.label_sets import LABEL_SETS
 from ..corpora.reading import read_records
+from ..corpora.spelling import near_misses
 from ..errors import ArglinkError
 from ..io.files import read_text
 from ..io.validation import Integer, JsonObject
@@ -23,7 +24,9 @@ TokenNumber = Annotated[
 ]
 
 
-class Tokens(JsonObject, frozen=True):
+class Tokens(JsonObject):
+    model_config = ConfigDict(frozen=True)  # so that it can be a key
+
     TokenList: tuple[TokenNumber, ...]
 
 
@@ -49,8 +52,10 @@ def score_conll16(gold: Path, predictions: Path) -> dict[str, Any]:
     english = any("." in sense for entry in wanted for sense in entry.senses)
     valid = LABEL_SETS["conll16"].labels if english else None
     scores = _score_entries(wanted, found, valid)
-    if unscored := scores["unscored"]:
-        scores["notes"] = {"gold relations not scored: their sense is not among the 15": unscored}
+    notes = near_misses(*([s for e in entries for s in e.senses] for entries in (wanted, found)))
+    notes["gold relations not scored: their sense is not among the 15"] = scores["unscored"]
+    if +notes:
+        scores["notes"] = dict(+notes)
     for name, explicit in (("explicit", True), ("non_explicit", False)):
         scores[name] = _score_entries(
             [entry for entry in wanted if (entry.kind == "Explicit") == explicit],
@@ -75,9 +80,10 @@ def score_disrpt(gold: Path, predictions: Path) -> dict[str, Any]:
             )
         if gold_row.cells["label"] in ("", "_"):
             raise ArglinkError(f"{gold_row.place}: the gold has no label.")
-    scores = label_scores(
-        [[row.cells["label"]] for row in wanted], [row.cells["label"] or None for row in found]
-    )
+    right, guessed = ([row.cells["label"] for row in rows] for rows in (wanted, found))
+    scores = label_scores([[label] for label in right], [label or None for label in guessed])
+    if notes := near_misses(right, guessed):
+        scores["notes"] = dict(notes)
     return dict.fromkeys(("precision", "recall", "f1"), scores["accuracy"]) | scores
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, overload
 
 from pydantic import (
     BaseModel,
@@ -83,10 +83,14 @@ def _required_keys(model: type[BaseModel]) -> list[str]:
     return [f.alias or name for name, f in model.model_fields.items() if f.is_required()]
 
 
-_adapter = cache(TypeAdapter)
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
 
 
-def validate(kind: type[T], data: Any, place: str) -> T:
+@overload
+def validate(kind: type[T], data: Any, place: str) -> T: ...
+@overload
+def validate(kind: Any, data: Any, place: str) -> Any: ...
+def validate(kind: Any, data: Any, place: str) -> Any:
     """`data` as a `kind`, or an error such as `PLACE.events[0].type: expected a string, found 3.`
 
     A `ValueError` from a validator gives its own message as the cause.

@@ -75,6 +75,13 @@ def test_rams_predictions_in_the_layout_of_the_gold(arglink):
     assert code == 1 and "2 tokens, but the gold has 12" in err
 
 
+def test_a_label_that_is_only_spelt_differently_gets_a_note(arglink):
+    write("ours", [{"doc_key": "dev0", "predictions": [[[1, 1], [0, 0, "Attacker"]]]}])
+    _, out, err = arglink("score", DEV, "ours", "--format", "rams", "--json")
+    assert headline(out) == [0, 0, 0]
+    assert "1 predicted labels 'Attacker' counted as wrong: the gold writes 'attacker'" in err
+
+
 def test_rams_predictions_keep_to_the_marked_triggers_and_the_gold_tokens(blank):
     gold = event_gold(blank.vocab)[4]
     doc, (event,) = gold.copy(), gold._.events

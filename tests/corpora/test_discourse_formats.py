@@ -296,7 +296,7 @@ def test_offsets_that_count_a_byte_order_mark_are_reported(read, tmp_path, name)
 def test_a_text_that_has_changed_is_reported(read, tmp_path):
     path = samples.write_pdtb3(tmp_path)
     samples.write(tmp_path / "raw/21/wsj_2101", "Unquestionably " * 9)
-    assert any("start inside a word" in note for note in read("pdtb3", path)[1])
+    assert any("arguments cut a word" in note for note in read("pdtb3", path)[1])
 
 
 def test_a_rejected_relation_is_counted(read, tmp_path):
@@ -307,3 +307,10 @@ def test_a_rejected_relation_is_counted(read, tmp_path):
     docs, notes = read("pdtb3", samples.write(path, f"{first}\n{'|'.join(cells)}"))
     assert described(docs) == EXPECTED[:1]
     assert notes.places == {"relations dropped: they are marked as Rejected": [f"{path}, line 2"]}
+
+
+def test_missing_senses_and_an_empty_gold_file_are_reported(read, tmp_path):
+    path = write_rels(tmp_path / "a.rels", ("1<2", "implicit", "_"))
+    assert read("disrpt", path)[1]["relations kept that lack a sense"] == 1
+    path = samples.write(samples.write_pdtb3(tmp_path), "")
+    assert read("pdtb3", path)[1] == {"documents kept as having no relations": 1}

@@ -274,3 +274,12 @@ def test_an_accepted_record_without_spans_is_a_conflict(read):
     record = annotated.prodigy()
     (doc,), summary = read("prodigy", record, {**record, "spans": [], "relations": []})
     assert described(doc) == EXPECTED and "records conflict" in str(summary)
+
+
+@each_tool
+@pytest.mark.parametrize("typed", [" Recall ", "Recall.", "\uff32ecall"])
+def test_a_label_typed_another_way(read, tool, typed):
+    other = TOOLS[tool](f"{TEXT} More.", spans={**SPANS, "T2": (typed, "recalled")})
+    docs, summary = read(tool, TOOLS[tool](), other, trigger_labels=TRIGGERS)
+    assert list(map(described, docs)) == [EXPECTED] * 2
+    assert summary.notes == {f"labels {typed!r} read as 'Recall'": 1}

@@ -71,3 +71,15 @@ def test_disrpt(tmp_path):
     for lines, message in (([first], "1 relations, but 2"), ([second, first], "line 2: the doc")):
         with pytest.raises(ArglinkError, match=message):
             score_disrpt(gold, samples.write(ours, "\n".join([header, *lines])))
+
+
+def test_a_label_that_is_only_spelt_differently_gets_a_note(tmp_path):
+    gold, predictions = (samples.write_disrpt(tmp_path / name) for name in "ab")
+    samples.edit(predictions, "causal", "Causal")
+    assert score_disrpt(gold, predictions)["notes"] == {
+        "predicted labels 'Causal' counted as wrong: the gold writes 'causal'": 1
+    }
+    records = samples.conll16_records()
+    gold = samples.write_records(tmp_path / "gold", records)
+    predictions = samples.write_records(tmp_path / "out", [records[1] | {"Sense": ["entrel"]}])
+    assert "the gold writes 'EntRel'" in str(score_conll16(gold, predictions)["notes"])

@@ -31,9 +31,9 @@ def align(
         notes["texts whose CRLF line ends were read as LF, to fit the offsets"] += 1
     if convention.differences:
         notes.add(f"documents whose offsets {' and '.join(convention.differences)}", name)
-    starts = [start for record in moved if not record.quotes for start, _ in _parts(record)]
-    if 3 * sum(is_inside_word(chosen, start) for start in starts) > len(starts):
-        notes.add("documents in which many arguments start inside a word: check the text", name)
+    edges = [i for record in moved if not record.quotes for part in _parts(record) for i in part]
+    if 4 * sum(is_inside_word(chosen, i) for i in edges) > len(edges):
+        notes.add("documents in which many arguments cut a word: has the text changed?", name)
     return chosen, moved
 
 

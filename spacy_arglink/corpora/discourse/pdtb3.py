@@ -41,6 +41,8 @@ def read(request: ReadRequest) -> Iterator[Doc]:
         if is_masked(text):
             notes[MASKED] += 1
         else:
+            if not records:
+                notes.add("documents kept as having no relations", str(file))
             yield from read_standoff(file.name, text, records, request.nlp, notes)
 
 

@@ -86,6 +86,8 @@ def read_labels(kind: str, labels: Iterable[str], notes: Counter[str]) -> tuple[
             known = stated
     if known is None:
         raise Unreadable(f"the kind {kind!r} is none of {', '.join(KINDS)}.")
+    if known in KINDS_WITH_SENSE and not senses:
+        notes["relations kept that lack a sense"] += 1
     return known, senses
 
 

@@ -114,7 +114,8 @@ def _linked_events(doc: Doc, place: str, record: GoldStylePrediction) -> list[Ev
 
 def _event(doc: Doc, place: str, entry: list[Any]) -> Event:
     (start, trigger), *links = placed(entry, place)
-    span, arguments = token_span(doc, *validate(Trigger, trigger, start), start), []
+    first, last = validate(Trigger, trigger, start)
+    span, arguments = token_span(doc, first, last, start), []
     for where, link in links:
         first, last, role = validate(Link, link, where)
         arguments.append(Argument(role=role, span=token_span(doc, first, last, where)))

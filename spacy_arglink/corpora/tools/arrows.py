@@ -9,6 +9,7 @@ from itertools import product
 from ...errors import ArglinkError
 from ..notes import Notes
 from ..reading import ReadRequest
+from ..spelling import label_key
 from .graphs import Arrow, Frame, Graph
 
 
@@ -23,11 +24,11 @@ def add_frames(graphs: Sequence[Graph], request: ReadRequest) -> None:
     for graph in graphs:
         for mention in graph.mentions.values():
             for label in mention.labels:
-                spellings.setdefault(label.casefold(), label)
+                spellings.setdefault(label_key(label), label)
     triggers = _trigger_labels(graphs, request, spellings)
     for label in request.trigger_labels:
-        if label.casefold() not in spellings:  # a small file may lack a type, so it is no error
-            (nearest,) = get_close_matches(label.casefold(), spellings, n=1, cutoff=0)
+        if label_key(label) not in spellings:  # a small file may lack a type, so it is no error
+            (nearest,) = get_close_matches(label_key(label), spellings, n=1, cutoff=0)
             cause = "--trigger-labels that no span has"
             notes.add(cause, f"{label}; the nearest is {spellings[nearest]}")
     outward = request.arrows != "to-trigger" if request.arrows else _point_outward(graphs, triggers)
@@ -39,7 +40,7 @@ def add_frames(graphs: Sequence[Graph], request: ReadRequest) -> None:
     for graph in graphs:
         events: dict[str, list[str]] = {}  # the ids of each trigger's frames
         for name, mention in graph.mentions.items():
-            types = {label.casefold(): label for label in mention.labels}
+            types = {label_key(label): label for label in mention.labels}
             for key in (key for key in types if key in triggers):
                 events.setdefault(name, []).append(event := f"the event {key} on {name}")
                 graph.add(event, Frame(mention.place, types[key], name))
@@ -107,7 +108,7 @@ def _trigger_labels(
     source = request.path
     known = f"The spans' labels are: {', '.join(sorted(spellings.values())) or 'none'}."
     if request.trigger_labels:
-        if wanted := {label.casefold() for label in request.trigger_labels} & spellings.keys():
+        if wanted := {label_key(label) for label in request.trigger_labels} & spellings.keys():
             return wanted
         raise ArglinkError(f"{source}: no span has one of the --trigger-labels. {known}")
     pairs = _end_labels(graphs)

@@ -9,6 +9,7 @@ from pathlib import Path
 from ...io.files import read_text, visible_files
 from ..notes import Notes
 from ..reading import ReadRequest
+from ..spelling import label_key
 from .graphs import Graph
 
 _ENDINGS = (".json", ".jsonl", ".ndjson", ".jsonlines")
@@ -65,7 +66,7 @@ def _content(graph: Graph) -> Hashable:
     extents = {name: tuple(mention.parts) for name, mention in graph.mentions.items()}
     spans = {(label, extents[name]) for name, m in graph.mentions.items() for label in m.keys}
     arrows = {
-        ((arrow.label or "").casefold(), extents.get(arrow.source), extents.get(arrow.target))
+        (label_key(arrow.label or ""), extents.get(arrow.source), extents.get(arrow.target))
         for arrow in graph.arrows
     }
     return frozenset(spans), frozenset(arrows)

@@ -8,6 +8,7 @@ from typing import Any
 
 from ...errors import ArglinkError
 from ..characters import CharRange
+from ..spelling import label_key
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Mention:
     @property
     def keys(self) -> list[str]:
         """The labels as they are compared, each once."""
-        return list(dict.fromkeys(label.casefold() for label in self.labels))
+        return list(dict.fromkeys(label_key(label) for label in self.labels))
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,8 @@ class Graph:
 
     def contains(self, outer: str, inner: str) -> bool:
         """Whether the frame `inner` is `outer` or, at any depth, one of its arguments."""
-        seen, level = set(), {outer}
+        seen: set[str] = set()
+        level = {outer}
         while level := level - seen:
             seen |= level
             frames = (self.frames[name] for name in level if name in self.frames)

@@ -79,11 +79,11 @@ def _text_key(data: dict[str, Any], annotation: Annotation, place: str) -> str:
     for key in (*named, "text"):
         if key in texts:
             return key
-    if len(texts) != 1:
+    if len(texts) > 1:
         raise ArglinkError(
             f"{place}.data: name the field with the text, with --text-field: {', '.join(texts)}."
         )
-    return texts[0]
+    return texts[0] if texts else "text"
 
 
 def _read_results(

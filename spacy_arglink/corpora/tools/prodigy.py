@@ -8,6 +8,7 @@ from typing import Any
 from ...errors import ArglinkError
 from ...io.validation import Integer, JsonObject, listed, validate
 from ..reading import ReadRequest, Sample, read_records
+from ..spelling import label_key
 from .graphs import Arrow, Graph, Mention
 
 
@@ -69,7 +70,7 @@ def _mention(place: str, span: TextRange, graph: Graph) -> str:
     """Spans have no ids here, and an arrow repeats those at its ends."""
     parts = [(span.start, span.end)]
     for name, known in graph.mentions.items():
-        if known.parts == parts and span.label.casefold() in ("", *known.keys):
+        if known.parts == parts and label_key(span.label) in ("", *known.keys):
             return name
     graph.add(place, Mention(place, [span.label] if span.label else [], parts, span.text))
     return place
