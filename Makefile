@@ -1,28 +1,49 @@
 PYTHON ?= python3
 # An index that has PyTorch's CPU builds, if pip's own do not (see the README).
 TORCH_INDEX ?=
+# The environment of `test-lowest`, and arguments for pytest such as a few files.
+LOWEST ?= .venv-lowest
+TESTS ?=
 
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+PIP := $(BIN)/python -m pip install --quiet --no-compile --constraint constraints.txt
 TORCH := $(shell grep '^torch==' constraints.txt)
 
-.PHONY: install demo test lint bench
+# The tests' models are too small to gain from threads, so two processes share the files instead.
+PYTEST := -m pytest --numprocesses 2 --dist loadfile $(TESTS)
+
+.PHONY: install demo test install-lowest test-lowest lint bench
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml constraints.txt
+.venv/package-installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	@$(PIP) $(if $(TORCH_INDEX),--extra-index-url $(TORCH_INDEX)) '$(TORCH)+cpu' 2>/dev/null \
 		|| echo "pip has no CPU-only torch for this platform, so it takes the default build."
+	$(PIP) --editable .
+	touch $@
+
+.venv/installed: .venv/package-installed
 	$(PIP) --editable '.[dev]'
 	touch $@
 
-demo: install
+demo: .venv/package-installed
 	@$(BIN)/python examples/demo.py
 
-# The tests' models are too small to gain from threads, so two processes share the files instead.
 test: install
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	OMP_NUM_THREADS=1 $(BIN)/python $(PYTEST)
+
+# Each dependency at the lower bound that pyproject.toml declares. The tools are the newest that fit.
+install-lowest:
+	$(PYTHON) -m venv $(LOWEST)
+	$(LOWEST)/bin/python -m pip install --quiet uv
+	$(LOWEST)/bin/uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct \
+		--extra spark pyproject.toml >$(LOWEST)/bounds.txt
+	$(LOWEST)/bin/uv pip install --quiet --python $(LOWEST) --constraint $(LOWEST)/bounds.txt \
+		--editable '.[dev]'
+
+test-lowest: install-lowest
+	OMP_NUM_THREADS=1 $(LOWEST)/bin/python $(PYTEST)
 
 # It reads the corpora that the project's fetch and convert steps write.
 bench: install
