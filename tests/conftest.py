@@ -1,7 +1,9 @@
 import pytest
 import spacy
 from hypothesis import settings
+from thinc.api import Config
 
+from spacy_arglink.pipe.weights import save_weights
 from spacy_arglink.recipes.tiny import make_tiny_encoder
 
 from .support import CORPORA, fit, tiny_pipeline
@@ -32,6 +34,16 @@ def trained(encoder):
 def saved(trained, tmp_path_factory):
     folder = tmp_path_factory.mktemp("pipeline")
     trained.to_disk(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def exported(trained, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export")
+    save_weights(trained, folder / "weights.safetensors")
+    Config({part: trained.config[part] for part in ("nlp", "components")}).to_disk(
+        folder / "config.cfg"
+    )
     return folder
 
 

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -25,6 +27,20 @@ ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "gelu_new": partial(torch.ops.aten.gelu_, approximate="tanh"),
     "relu": torch.relu_,
 }
+
+
+class Int8Failure(RuntimeError):
+    """oneDNN's operations are no public part of PyTorch, so any release may change them."""
+
+    def warn(self) -> None:
+        warnings.warn(f"int8 fails in this PyTorch, so fp32 is used: {self}", stacklevel=1)
+
+
+def _onednn(operation: str, *arguments: Any) -> Any:
+    try:
+        return getattr(torch.ops.onednn, operation)(*arguments)
+    except Exception as error:
+        raise Int8Failure(f"{operation}: {error}".split("\n")[0]) from error
 
 
 def _weight_steps(weight: Tensor) -> Tensor:
@@ -49,22 +65,23 @@ class Int8Linear:
         n_out, n_in = weight.shape
         self.steps = _weight_steps(weight)
         rounded = (weight / self.steps[:, None]).round_().to(torch.int8)
-        self.packed = torch.ops.onednn.qlinear_prepack(rounded, [_USUAL_ROWS, n_in])
-        self.zeros = torch.zeros(n_out, dtype=torch.long)
+        self.packed = _onednn("qlinear_prepack", rounded, [_USUAL_ROWS, n_in])
+        self.zeros = weight.new_zeros(n_out, dtype=torch.long)
         self.bias = bias
         # A whole row of it, since PyTorch vectorizes an operation with one scalar at most.
-        self.offset = torch.full((n_in,), _WHOLE + self.zero, dtype=torch.float32)
+        self.offset = weight.new_full((n_in,), _WHOLE + self.zero)
 
     def __call__(self, inputs: Tensor) -> Tensor:
         """(rows, in) -> (rows, out). It overwrites the inputs."""
         count, steps = len(inputs), self.input_steps(inputs).clamp_(min=1e-20)
         torch.addcmul(self.offset, inputs, steps.reciprocal(), out=inputs)
-        values = torch.empty(count + -count % _ROW_MULTIPLE, inputs.shape[1], dtype=torch.uint8)
+        values = inputs.new_empty(
+            count + -count % _ROW_MULTIPLE, inputs.shape[1], dtype=torch.uint8
+        )
         values[:count] = inputs.view(torch.int32)
-        weights = self.packed, self.steps, self.zeros
-        products = torch.ops.onednn.qlinear_pointwise(
-            values, 1.0, self.zero, *weights, None, 1.0, 0, torch.float32, "none", [], ""
-        )[:count]
+        operands = values, 1.0, self.zero, self.packed, self.steps, self.zeros
+        output = 1.0, 0, torch.float32, "none", [], ""
+        products = _onednn("qlinear_pointwise", *operands, None, *output)[:count]
         return torch.addcmul(self.bias, products, steps, out=products)
 
     def input_steps(self, inputs: Tensor) -> Tensor:  # -> (rows, 1)

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,19 +18,10 @@ from thinc.api import (
     set_dropout_rate,
     xp2torch,
 )
-from torch import autocast, nn, no_grad, set_num_threads
+from torch import autocast, nn, no_grad
 from torch.autograd.graph import increment_version
 
-#: Held while weights load at first use, so that no other thread finds them half filled.
-LOADING = threading.RLock()
-
-# torch's thread pool does not survive a fork: a child of `nlp.pipe(n_process=...)` would wait
-# for it forever.
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=partial(set_num_threads, 1))
-    os.register_at_fork(
-        before=LOADING.acquire, after_in_parent=LOADING.release, after_in_child=LOADING.release
-    )
+from .host import building
 
 
 @dataclass(frozen=True)
@@ -78,6 +67,7 @@ class _Shim(PyTorchShim):
                 parameter.data = own
 
 
+@building()
 def empty_wrapper(
     *,
     convert_inputs: Callable,

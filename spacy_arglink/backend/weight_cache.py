@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 import torch
 from torch import nn
 
-from .shim import LOADING
+from .host import LOADING
 
 T = TypeVar("T")
 

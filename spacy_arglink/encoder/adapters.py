@@ -12,8 +12,8 @@ class LowRankLinear(nn.Module):
     def __init__(self, base: nn.Linear, rank: int) -> None:
         super().__init__()
         self.base = base.requires_grad_(False)
-        self.down = nn.Linear(base.in_features, rank, bias=False, device=base.weight.device)
-        self.up = nn.Linear(rank, base.out_features, bias=False, device=base.weight.device)
+        self.down = nn.Linear(base.in_features, rank, bias=False).to(base.weight.device)
+        self.up = nn.Linear(rank, base.out_features, bias=False).to(base.weight.device)
         nn.init.zeros_(self.up.weight)
 
     @property

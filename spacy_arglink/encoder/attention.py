@@ -24,7 +24,7 @@ def one_by_one(lengths: list[int]) -> Attend:
 
 
 def padded(lengths: list[int], device: torch.device) -> Attend:
-    real = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+    real = torch.arange(max(lengths), device="cpu") < torch.tensor(lengths, device="cpu")[:, None]
     return partial(_padded, real.to(device), real.flatten().nonzero()[:, 0].to(device))
 
 

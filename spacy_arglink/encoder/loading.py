@@ -6,12 +6,13 @@ import json
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import safetensors.torch
-import srsly
+from safetensors import safe_open
 from tokenizers import Tokenizer
 from transformers import (
     MODEL_FOR_MASKED_LM_MAPPING,
@@ -25,7 +26,10 @@ from transformers.initialization import no_init_weights
 from transformers.utils import logging
 
 from ..backend.environment import ENCODER_VARIABLE
-from ..errors import ArglinkError
+from ..backend.host import loading
+from ..backend.stored import pack, tensors_from_bytes, unpack
+from ..errors import ArglinkError, fixed_setting
+from ..io.damage import brief, check_files
 from ..io.versions import SAVED_ENCODER
 from .bert import MODEL_TYPES, BertEncoder
 from .general import GeneralEncoder
@@ -33,6 +37,13 @@ from .network import Encoder
 from .windows import Windower
 
 DEFAULT_ENCODER = "FacebookAI/roberta-base"
+#: The commit of it that the shipped weights were trained on.
+DEFAULT_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+
+_READERS = {
+    "*.json": lambda path: json.loads(path.read_bytes()),
+    "*.safetensors": lambda path: safe_open(path, "pt"),
+}
 
 
 @dataclass(frozen=True)
@@ -50,26 +61,28 @@ def locate(name: str) -> str:
     return (name == DEFAULT_ENCODER and os.environ.get(ENCODER_VARIABLE)) or name
 
 
+@loading()
 def fetch_encoder(settings: EncoderSettings) -> Encoder:
     """The public encoder, before any training."""
     settings = replace(settings, name=locate(settings.name))
-    with _quiet():
+    try:
+        with _quiet():
+            transformer, tokenizer = _cached_or_downloaded(settings)
+    except ArglinkError:
+        raise
+    except Exception as error:  # the hub client raises many kinds
         try:
-            try:
-                transformer, tokenizer = _from_pretrained(settings, local_files_only=True)
-            except OSError:
-                logging.enable_progress_bar()  # the download is long enough to deserve one
-                transformer, tokenizer = _from_pretrained(settings, local_files_only=False)
-        except ArglinkError:
-            raise
-        except Exception as error:  # the hub client raises many kinds
-            cause = str(error).strip().split("\n")[0]
-            raise EncoderUnavailable(
-                f"Cannot load the encoder {settings.name!r}: {cause}\n"
-                f"To use a local copy of {DEFAULT_ENCODER}, fetch it on another machine (hf "
-                f"download {DEFAULT_ENCODER} --local-dir FOLDER) and set the environment variable "
-                f"{ENCODER_VARIABLE}=FOLDER. For another encoder, give its folder as the name."
-            ) from error
+            check_files(Path(settings.name), _READERS)
+            cause = f"{brief(error)}."
+        except ArglinkError as damage:
+            cause = str(damage)
+        raise EncoderUnavailable(
+            f"Cannot load the encoder {settings.name!r}: {cause}\n"
+            f"To use a local copy of {DEFAULT_ENCODER}, fetch it on another machine (hf download "
+            f"{DEFAULT_ENCODER} --revision {DEFAULT_REVISION} --local-dir FOLDER) and set the "
+            f"environment variable {ENCODER_VARIABLE}=FOLDER. For another encoder, give its "
+            "folder as the name."
+        ) from error
     unknown_id = next(
         i for i in (tokenizer.unk_token_id, tokenizer.pad_token_id, 0) if i is not None
     )
@@ -95,39 +108,56 @@ def encoder_to_bytes(encoder: Encoder | None) -> bytes:
         seen.add(tensor.data_ptr())
     config = encoder.transformer.config.to_dict()
     config.pop("_name_or_path", None)
-    return srsly.msgpack_dumps(
-        {
-            "version": SAVED_ENCODER.version,
-            "config": json.dumps(config, sort_keys=True),
-            "tokenizer": encoder.windower.tokenizer.to_str(),
-            "unknown_id": encoder.windower.unknown_id,
-            "mask_id": encoder.windower.mask_id,
-            "unfrozen": encoder.unfrozen,
-            "settings": {
-                "frozen_layers": encoder.frozen_layers,
-                "adapter_rank": encoder.adapter_rank,
-                "window": encoder.windower.size,
-            },
-            "weights": safetensors.torch.save(state),
-        }
+    return pack(
+        SAVED_ENCODER,
+        config=json.dumps(config, sort_keys=True),
+        tokenizer=encoder.windower.tokenizer.to_str(),
+        unknown_id=encoder.windower.unknown_id,
+        mask_id=encoder.windower.mask_id,
+        unfrozen=encoder.unfrozen,
+        settings={
+            "frozen_layers": encoder.frozen_layers,
+            "adapter_rank": encoder.adapter_rank,
+            "window": encoder.windower.size,
+        },
+        weights=safetensors.torch.save(state),
     )
 
 
+@loading()
 def encoder_from_bytes(data: bytes, settings: EncoderSettings | None) -> Encoder:
     """Load a saved encoder, with the config's settings or else with those that it had."""
-    stored = srsly.msgpack_loads(data)
-    SAVED_ENCODER.check(stored["version"], "The saved encoder")
-    settings = settings or EncoderSettings(name="", layers=None, **stored["settings"])
+    stored = unpack(SAVED_ENCODER, data, "The saved encoder")
     with no_init_weights():
         config = AutoConfig.for_model(**json.loads(stored["config"]))
         auto, options = _architecture(config)
-        transformer = auto.from_config(config, **options)
+        transformer = auto.from_config(config, dtype="float32", **options)
     tokenizer = Tokenizer.from_str(stored["tokenizer"])
-    encoder = _assemble(transformer, tokenizer, stored["unknown_id"], stored["mask_id"], settings)
+    chosen = settings or EncoderSettings(name="", layers=None, **stored["settings"])
+    encoder = _assemble(transformer, tokenizer, stored["unknown_id"], stored["mask_id"], chosen)
+    if settings:
+        _check_settings(settings, encoder, stored)
     if stored["unfrozen"]:
         encoder.unfreeze()
-    encoder.load_state_dict(safetensors.torch.load(stored["weights"]))
+    encoder.load_state_dict(tensors_from_bytes(stored["weights"], "The saved encoder"))
     return encoder
+
+
+def _check_settings(settings: EncoderSettings, encoder: Encoder, stored: dict[str, Any]) -> None:
+    """Refuse those that a saved encoder cannot follow."""
+    layers = encoder.transformer.config.num_hidden_layers
+    if settings.layers not in (None, layers):
+        raise fixed_setting("layers", layers, settings.layers)
+    masks = stored["mask_id"] is not None
+    specials = encoder.windower.tokenizer.get_added_tokens_decoder().values()
+    could_mask = masks or any("mask" in token.content.lower() for token in specials)
+    if settings.sentence_masks != masks and could_mask:
+        raise fixed_setting("sentence_masks", masks, settings.sentence_masks)
+    had = stored["settings"]
+    if stored["unfrozen"] and (had["adapter_rank"] or settings.adapter_rank):
+        for name in ("frozen_layers", "adapter_rank"):  # they decide the adapters
+            if getattr(encoder, name) != had[name]:
+                raise fixed_setting(name, had[name], getattr(settings, name))
 
 
 def _architecture(config: Any) -> tuple[Any, dict[str, Any]]:
@@ -148,9 +178,18 @@ def _architecture(config: Any) -> tuple[Any, dict[str, Any]]:
     )
 
 
-def _from_pretrained(settings: EncoderSettings, *, local_files_only: bool) -> tuple[Any, Any]:
+def _cached_or_downloaded(settings: EncoderSettings) -> tuple[Any, Any]:
+    """A cache may have the default encoder under another commit. An export checks its weights."""
+    revision = DEFAULT_REVISION if settings.name == DEFAULT_ENCODER else "main"
+    for cached in dict.fromkeys([revision, "main"]):
+        with suppress(OSError):
+            return _from_pretrained(settings, revision=cached, local_files_only=True)
+    return _from_pretrained(settings, revision=revision, local_files_only=False)
+
+
+def _from_pretrained(settings: EncoderSettings, **options: Any) -> tuple[Any, Any]:
     name = settings.name
-    options: dict[str, Any] = {"local_files_only": local_files_only, "trust_remote_code": False}
+    options["trust_remote_code"] = False
     config = AutoConfig.from_pretrained(name, **options)
     auto, model_options = _architecture(config)
     if settings.layers is not None:
@@ -203,12 +242,12 @@ def _assemble(
 
 @contextmanager
 def _quiet() -> Iterator[None]:
-    """Hide the report about the checkpoint's unused layers, which is expected."""
-    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    """Hide the report about unused layers, and the bar of loading. That of a download stays."""
+    verbosity = logging.get_verbosity()
     logging.set_verbosity_error()
-    logging.disable_progress_bar()
+    hook = logging.set_tqdm_hook(lambda bar, args, kwargs: bar(*args, **kwargs | {"disable": True}))
     try:
         yield
     finally:
         logging.set_verbosity(verbosity)
-        (logging.enable_progress_bar if bars else logging.disable_progress_bar)()
+        logging.set_tqdm_hook(hook)

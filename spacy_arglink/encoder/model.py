@@ -15,8 +15,10 @@ from spacy.tokens import Doc
 from thinc.api import ArgsKwargs, Model, get_torch_default_device, torch2xp, xp2torch
 from thinc.types import Floats2d
 
+from ..backend.host import LOADING
 from ..backend.precision import use_bf16, wanted_precision
-from ..backend.shim import LOADING, Rate, empty_wrapper, set_wrapped, wrapped
+from ..backend.shim import Rate, empty_wrapper, set_wrapped, wrapped
+from ..backend.stored import checksum
 from ..errors import ArglinkError
 from ..text.words import Words
 from .bert import MODEL_TYPES, BertEncoder
@@ -28,7 +30,7 @@ from .loading import (
     encoder_to_bytes,
     fetch_encoder,
 )
-from .network import Encoder, checksum
+from .network import Encoder
 from .windows import Window
 
 Embedder = Model[list[Doc], list[Floats2d]]
@@ -51,7 +53,7 @@ def create_encoder(
 ) -> Embedder:
     """`spacy_arglink.Encoder.v1`; docs/training.md describes the settings."""
     settings = EncoderSettings(name, layers, frozen_layers, adapter_rank, window, sentence_masks)
-    return _layer(
+    layer = _layer(
         partial(fetch_encoder, settings),
         partial(_deserialize, settings),
         lr_scale=lr_scale,
@@ -59,6 +61,8 @@ def create_encoder(
         precision=precision,
         private=False,
     )
+    layer.attrs["encoder_settings"] = settings  # thinc cannot save it, so it stays the config's
+    return layer
 
 
 def private_encoder(load: Callable[[], Encoder], precision: str) -> Embedder:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import hashlib
+import json
 import zlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, ClassVar, TypeVar
 
@@ -13,8 +14,11 @@ import torch
 from torch import Tensor, nn
 
 from ..backend.devices import batch_budget
+from ..backend.host import building
+from ..backend.int8 import Int8Failure
 from ..backend.lanes import in_lanes
 from ..backend.precision import has_bf16, mixed_precision
+from ..backend.stored import checksum
 from ..text.words import Indices
 from .adapters import add_adapters, merge_adapters
 from .cache import FrozenCache
@@ -24,6 +28,7 @@ from .windows import Window, Windower
 MAX_PIECES = 768
 #: A narrower encoder spends too little of its time on products to gain from a lower precision.
 LEAST_WIDTH = 256
+_SETTINGS_WITHOUT_WEIGHTS = ("hidden_act", "layer_norm_eps", "num_attention_heads")
 
 T = TypeVar("T")
 Run = Callable[[Sequence[Indices]], Tensor]
@@ -50,6 +55,8 @@ class Encoder(nn.Module):
         self.unfrozen = False
         #: Whether several heads hold this object, so that training must copy it first.
         self.shared = False
+        #: Whether PyTorch's int8 operations have failed, so that fp32 stands in for them.
+        self.int8_failed = False
         #: The output of the frozen layers.
         self.cache: FrozenCache | None = None
         #: The output of the last layer, while no layer trains.
@@ -84,13 +91,24 @@ class Encoder(nn.Module):
 
     def choose_precision(self, wanted: str) -> str:
         """The number format to predict in: `wanted`, or for "auto" the fastest."""
+        if wanted in ("auto", "int8") and self.int8_failed:
+            return "fp32"
         if wanted != "auto":
             return wanted
-        if self.gains_from_int8():
-            return "int8"
+        try:
+            if self.gains_from_int8():
+                return "int8"
+        except Int8Failure as failure:
+            return self._give_up_int8(failure)
         gains = self.width >= LEAST_WIDTH and has_bf16(self.transformer.device)
         return "bf16" if gains else "fp32"
 
+    def _give_up_int8(self, failure: Int8Failure) -> str:
+        self.int8_failed = True
+        failure.warn()
+        return "fp32"
+
+    @building()
     def unfreeze(self) -> None:
         """Make the upper layers trainable: through adapters, or at rank 0 directly."""
         if not self.unfrozen:
@@ -114,15 +132,32 @@ class Encoder(nn.Module):
                 digest.update(weights.detach().flatten()[:1024].cpu().numpy().tobytes())
         return digest.hexdigest()[:16]
 
+    def public_checksum(self) -> str:
+        """Covers all that an export leaves to the public encoder. `unfreeze` comes first."""
+        config = self.transformer.config
+        settings = [getattr(config, name, None) for name in _SETTINGS_WITHOUT_WEIGHTS]
+        vocabulary = self.windower.tokenizer.get_vocab(with_added_tokens=False)
+        start = zlib.crc32(json.dumps([settings, vocabulary], sort_keys=True).encode())
+        # The pooler is never run, and is random where a checkpoint has none.
+        named = sorted(self.transformer.named_parameters())
+        public = [p for name, p in named if not p.requires_grad and not name.startswith("pooler.")]
+        return checksum(public, start)
+
     def forward(self, windows: Sequence[Window], n_tokens: int, precision: str = "fp32") -> Tensor:
         """The mean of each token's wordpieces, (n_tokens, width). Whitespace has none."""
+        try:
+            return self._pooled(windows, n_tokens, precision)
+        except Int8Failure as failure:
+            return self._pooled(windows, n_tokens, self._give_up_int8(failure))
+
+    def _pooled(self, windows: Sequence[Window], n_tokens: int, precision: str) -> Tensor:
         device = self.transformer.device
         run = self.in_int8() if precision == "int8" else self.run
         if self.output_cache is not None:
             run = partial(_run_cached, self.output_cache, run, device)
         # The extra last row collects the special tokens.
-        totals = torch.zeros(n_tokens + 1, self.width, device=device)
-        counts = torch.zeros(n_tokens + 1, device=device)
+        totals = torch.zeros(n_tokens + 1, self.width, dtype=torch.float32, device=device)
+        counts = totals.new_zeros(n_tokens + 1)
 
         def encode(group: list[Window]) -> Tensor:
             with mixed_precision(device, precision == "bf16"):
@@ -153,14 +188,6 @@ def _run_cached(
         return run(missing).split([len(ids) for ids in missing])
 
     return torch.cat(cache.states(windows, compute, device))
-
-
-def checksum(tensors: Iterable[Tensor]) -> str:
-    """Covers every value. CRC-32 is several times as fast as a cryptographic hash."""
-    value = 0
-    for tensor in tensors:
-        value = zlib.crc32(tensor.detach().cpu().contiguous().numpy().data, value)
-    return f"{value:08x}"
 
 
 def in_groups(

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, ClassVar
 
+import srsly
 import torch
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -16,13 +18,16 @@ from thinc.api import Model, Optimizer
 
 from ..annotations.coverage import annotates, get_gold_fields, set_gold_fields
 from ..annotations.extensions import claim_extension
-from ..backend.shim import LOADING, apply_gradients, set_dropout
+from ..backend.host import LOADING, one_thread_if_forked
+from ..backend.shim import apply_gradients, set_dropout
 from ..encoder.model import get_encoder, is_private, make_trainable
 from ..errors import ArglinkError
+from ..io.damage import damaged, reading
 from ..text.sentences import ensure_sentences
 from ..text.words import Words, describe
 from .calibration import Predict
 from .model import HeadInput, build_network, get_network, input_width
+from .saved import read_model
 from .task import Task
 from .weights import StartingPoint, find_start, find_weights
 
@@ -67,7 +72,7 @@ class Head(TrainablePipe):
     @staticmethod
     def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:
         """The network's parameters that have a row for each label, with those labels."""
-        raise NotImplementedError
+        return {}
 
     def has_gold(self, reference: Doc) -> bool:
         return annotates(reference, self.task.gold)
@@ -97,6 +102,7 @@ class Head(TrainablePipe):
                 find_weights().load_head(self, self.task.name)
         return self.cfg
 
+    @one_thread_if_forked()
     def predict(self, docs: Iterable[Doc]) -> list[Any]:
         self._require_weights()
         words = [Words(doc) for doc in docs]
@@ -166,6 +172,27 @@ class Head(TrainablePipe):
     def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
         self._complete()
         super().to_disk(path, exclude=exclude)
+
+    def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> Head:
+        folder = Path(path)
+        super().from_disk(folder, exclude=[*exclude, "cfg", "model"])
+        if "model" not in exclude:
+            read_model(self.model, folder)
+        if "cfg" not in exclude:
+            with reading(folder / "cfg"):
+                self.cfg.update(srsly.read_json(folder / "cfg"))
+                self.check_learnt(folder / "cfg")
+        return self
+
+    def check_learnt(self, source: Path) -> None:
+        """Refuse tables that do not belong to the weights."""
+        if (network := get_network(self.model)) is None:
+            return
+        json.dumps(self.cfg, allow_nan=False)
+        parameters = dict(network.named_parameters())
+        for key, labels in self.label_rows(self.cfg).items():
+            if key in parameters and labels and len(labels) != len(parameters[key]):
+                raise damaged(source, f"its labels do not fit the weights of {self.name!r}")
 
     def starting_point(
         self, init_from: str | None, from_shipped: bool = False

@@ -9,14 +9,16 @@ from functools import partial
 from typing import Any
 
 import safetensors.torch
-import srsly
 import torch
 from spacy.tokens import Doc
 from thinc.api import ArgsKwargs, Model, torch2xp, xp2torch
 
+from ..backend.host import building, loading
+from ..backend.int8 import Int8Failure
 from ..backend.shim import empty_wrapper, set_wrapped, wrapped
+from ..backend.stored import pack, tensors_from_bytes, unpack
 from ..encoder.listener import made_in_int8
-from ..errors import ArglinkError
+from ..errors import ArglinkError, fixed_setting
 from ..io.versions import SAVED_HEAD
 from ..text.words import Indices, describe
 from .network import Network
@@ -41,18 +43,19 @@ def assemble(
     network: type[Network],
     sizes: dict[str, Any],
 ) -> Model:
+    restore = partial(_restore, network, sizes)
     wrapper = empty_wrapper(
         convert_inputs=convert_inputs,
         convert_outputs=_convert_outputs,
         serialize_model=_serialize,
-        deserialize_model=partial(_deserialize, network),
+        deserialize_model=partial(_deserialize, restore),
     )
     return Model(
         "arglink_head",
         forward,
         layers=[tok2vec, wrapper],
         refs={"tok2vec": tok2vec, "network": wrapper},
-        attrs={"build": partial(network, **sizes)},
+        attrs={"build": partial(network, **sizes), "restore": restore},
     )
 
 
@@ -60,10 +63,33 @@ def get_network(model: Model) -> Any:
     return wrapped(model.get_ref("network"))
 
 
+@building()
 def build_network(model: Model, **spec: Any) -> Network:
     network = model.attrs["build"](**spec)
     set_wrapped(model.get_ref("network"), network)
     return network
+
+
+def restore_network(model: Model, spec: dict[str, Any]) -> Network:
+    """The network for stored weights, which the caller fills in."""
+    network = model.attrs["restore"](spec)
+    set_wrapped(model.get_ref("network"), network)
+    return network
+
+
+@loading()
+def _restore(kind: type[Network], sizes: dict[str, Any], stored: dict[str, Any]) -> Network:
+    """Each of the config's `sizes` is either applied or refused."""
+    spec = {**sizes, **stored}
+    for name, wanted in sizes.items():
+        if wanted == spec[name] or (wanted is None and name in kind.adjustable):
+            continue
+        # A count of zero leaves out a part of the network, with its weights.
+        zero = any(type(value) is int and value < 1 for value in (wanted, spec[name]))
+        if zero or name not in kind.adjustable:
+            raise fixed_setting(name, spec[name], wanted)
+        spec[name] = wanted
+    return kind(**spec)
 
 
 def input_width(model: Model, sample: list[Doc]) -> int:
@@ -99,7 +125,11 @@ def _forward(model: Model, inputs: HeadInput, is_train: bool) -> tuple[list[Any]
         # A long document's vectors are large, so one alone is not copied.
         joined = xp.ascontiguousarray(chosen[0]) if len(chosen) == 1 else xp.concatenate(chosen)
         int8 = not is_train and made_in_int8(tok2vec, inputs.docs)
-        results, backprop_network = wrapper((joined, inputs.items, int8), is_train)
+        try:
+            results, backprop_network = wrapper((joined, inputs.items, int8), is_train)
+        except Int8Failure as failure:
+            failure.warn()
+            results, backprop_network = wrapper((joined, inputs.items, False), is_train)
 
     def backprop(loss: torch.Tensor | None) -> None:
         gradients = [xp.zeros_like(array) for array in vectors]
@@ -136,15 +166,13 @@ def _serialize(network: Network | None) -> bytes:
     if network is None:
         return b""
     weights = safetensors.torch.save(network.state_dict())
-    spec = json.dumps(network.spec)
-    return srsly.msgpack_dumps({"version": SAVED_HEAD.version, "spec": spec, "weights": weights})
+    return pack(SAVED_HEAD, spec=json.dumps(network.spec), weights=weights)
 
 
-def _deserialize(kind: type[Network], _: Any, data: bytes, device: torch.device) -> Network | None:
+def _deserialize(restore: Callable, _: Any, data: bytes, device: torch.device) -> Network | None:
     if not data:
         return None
-    stored = srsly.msgpack_loads(data)
-    SAVED_HEAD.check(stored["version"], f"The saved {kind.__name__}")
-    network = kind(**json.loads(stored["spec"]))
-    network.load_state_dict(safetensors.torch.load(stored["weights"]))
+    stored = unpack(SAVED_HEAD, data, "The saved network")
+    network = restore(json.loads(stored["spec"]))
+    network.load_state_dict(tensors_from_bytes(stored["weights"], "The saved network"))
     return network.to(device)

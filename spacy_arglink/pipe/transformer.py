@@ -1,8 +1,10 @@
 """`arglink_transformer`: spacy-transformers' component over our encoder and Doc key."""
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
+import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
@@ -10,12 +12,15 @@ from spacy_transformers import Transformer
 from thinc.api import Model, Optimizer
 from thinc.types import Floats2d
 
+from ..backend.host import one_thread_if_forked
 from ..backend.shim import apply_gradients, set_dropout, wrapped
 from ..encoder.handover import put_vectors
 from ..encoder.listener import Listener, SharedStep
 from ..encoder.model import get_encoder, make_trainable, precision_of, use_cache
 from ..errors import ArglinkError
+from ..io.damage import reading
 from ..text.sentences import ensure_sentences
+from .saved import read_model
 from .weights import find_start
 
 
@@ -32,6 +37,7 @@ class ArglinkTransformer(Transformer):
                 if isinstance(node, Listener) and node.upstream_name == self.name:
                     self.add_listener(node, component.name)  # type: ignore[arg-type]
 
+    @one_thread_if_forked()
     def predict(self, docs: Iterable[Doc]) -> list[Floats2d]:  # type: ignore[override]
         if wrapped(self.model) is None:
             raise ArglinkError(
@@ -47,6 +53,20 @@ class ArglinkTransformer(Transformer):
         for doc, vectors in zip(docs, predictions, strict=True):
             ensure_sentences(doc)
             put_vectors(doc, self.name, vectors, precision)
+
+    # The stored `cfg` is not applied: it has only `max_batch_items`, which would beat the config's.
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ArglinkTransformer":
+        super().from_bytes(data, exclude=[*exclude, "cfg"])
+        return self
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ArglinkTransformer":
+        super().from_disk(path, exclude=[*exclude, "cfg", "model"])
+        if "cfg" not in exclude:
+            with reading(Path(path) / "cfg"):
+                srsly.read_json(Path(path) / "cfg")
+        if "model" not in exclude:
+            read_model(self.model, Path(path))
+        return self
 
     def initialize(
         self,

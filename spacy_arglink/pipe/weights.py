@@ -10,16 +10,19 @@ from pathlib import Path
 from typing import Any, cast
 
 import torch
-from safetensors import SafetensorError, safe_open
+from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from spacy.language import Language
 
+from ..backend.host import loading
+from ..backend.stored import check_values, checksum
 from ..encoder.model import LAYER_NAME, get_encoder
 from ..encoder.network import Encoder
 from ..errors import ArglinkError
+from ..io.damage import damaged, reading
 from ..io.files import replacing
 from ..io.versions import EXPORTED_WEIGHTS
-from .model import build_network, get_network
+from .model import get_network, restore_network
 
 #: The weights of a bare `add_pipe` and of `from_shipped`.
 DEFAULT_WEIGHTS = "base"
@@ -45,31 +48,43 @@ def save_weights(nlp: Language, path: Path) -> None:
             if weights.requires_grad:
                 tensors[f"{name}/{key}"] = weights.detach().half().contiguous()
         if isinstance(module, Encoder):
-            about[name] = {"fingerprint": module.fingerprint(), "mask_id": module.windower.mask_id}
+            about[name] = {
+                "fingerprint": module.fingerprint(),
+                "public_checksum": module.public_checksum(),
+                "mask_id": module.windower.mask_id,
+            }
         else:
             about[name] = {"learnt": cast(Any, component).cfg, "spec": module.spec}
     _write(tensors, about, path)
 
 
 def _write(tensors: dict[str, torch.Tensor], about: dict[str, Any], path: Path) -> None:
+    checksums = {name: _checksum(_part(tensors, name)) for name in about}
+    metadata = {"version": EXPORTED_WEIGHTS.version, "components": about, "checksums": checksums}
     with replacing(path) as scratch:
-        metadata = json.dumps({"version": EXPORTED_WEIGHTS.version, "components": about})
-        save_file(tensors, scratch, metadata={"spacy_arglink": metadata})
+        save_file(tensors, scratch, metadata={"spacy_arglink": json.dumps(metadata)})
         scratch.chmod(0o644)
 
 
+def _part(tensors: dict[str, torch.Tensor], name: str) -> dict[str, torch.Tensor]:
+    prefix = f"{name}/"
+    return {key.removeprefix(prefix): t for key, t in tensors.items() if key.startswith(prefix)}
+
+
+def _checksum(tensors: dict[str, torch.Tensor]) -> str:
+    return checksum(tensors[key] for key in sorted(tensors))
+
+
 class Weights:
-    """A file that `save_weights` wrote."""
+    """A file that `save_weights` wrote. Those of release 0.1.0 have no checksums."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        try:
-            with safe_open(path, "pt") as file:
-                metadata = json.loads((file.metadata() or {})["spacy_arglink"])
-        except (OSError, SafetensorError, KeyError) as error:
-            raise ArglinkError(f"{path}: cannot read the trained weights: {error}") from None
-        EXPORTED_WEIGHTS.check(metadata["version"], str(path))
-        self.components: dict[str, Any] = metadata["components"]
+        with reading(path), safe_open(path, "pt") as file:
+            metadata = json.loads((file.metadata() or {})["spacy_arglink"])
+            EXPORTED_WEIGHTS.check(metadata["version"], str(path))
+            self.components: dict[str, Any] = metadata["components"]
+            self._checksums: dict[str, str] = metadata.get("checksums", {})
 
     def copy_to(self, path: Path, nlp: Language) -> None:
         """Write the same tensors, with the tables that the heads of `nlp` have now."""
@@ -88,19 +103,25 @@ class Weights:
 
     def load_adapters(self, encoder: Encoder, name: str) -> None:
         """Leave the updates apart, so that training can go on with them."""
-        if encoder.fingerprint() != self.components[name]["fingerprint"]:
-            raise ArglinkError(
-                f"The encoder {encoder.transformer.name_or_path!r} is not the one that "
-                f"{self.path} was trained on, or its `frozen_layers` differs."
-            )
-        if encoder.windower.mask_id != self.components[name]["mask_id"]:
-            raise ArglinkError(f"{self.path} was trained with another value of `sentence_masks`.")
-        encoder.unfreeze()
-        self._fill(encoder, name)
+        with reading(self.path), loading():
+            about = self._about(name)
+            if encoder.fingerprint() != about["fingerprint"]:
+                raise self._other_encoder(encoder, "`frozen_layers`")
+            if encoder.windower.mask_id != about["mask_id"]:
+                raise ArglinkError(
+                    f"{self.path} was trained with another value of `sentence_masks`."
+                )
+            encoder.unfreeze()
+            self._fill(encoder, name)
+            if "public_checksum" in about and about["public_checksum"] != encoder.public_checksum():
+                raise self._other_encoder(encoder, "`layers`")
 
     def load_head(self, head: Any, name: str) -> None:
-        self._fill(build_network(head.model, **self.components[name]["spec"]), name)
-        head.cfg = self.components[name]["learnt"]
+        with reading(self.path):
+            about = self._about(name)
+            self._fill(restore_network(head.model, about["spec"]), name)
+            head.cfg = about["learnt"]
+            head.check_learnt(self.path)
 
     @torch.no_grad()
     def start_head(self, head: Any, name: str) -> None:
@@ -122,10 +143,25 @@ class Weights:
                 if label.casefold() in known:
                     parameter[row] = stored[key][known[label.casefold()]]
 
+    def _about(self, name: str) -> dict[str, Any]:
+        if name not in self.components:
+            raise ArglinkError(
+                f"{self.path} has weights for {', '.join(self.components)}, but not for {name!r}."
+            )
+        return self.components[name]
+
     def _tensors(self, name: str) -> dict[str, torch.Tensor]:
-        with safe_open(self.path, "pt") as file:
-            keys = [key for key in list(file.keys()) if key.startswith(f"{name}/")]
-            return {key.removeprefix(f"{name}/"): file.get_tensor(key) for key in keys}
+        with reading(self.path):
+            tensors = _part(load_file(self.path), name)
+        if name in self._checksums and self._checksums[name] != _checksum(tensors):
+            raise damaged(self.path, f"the weights of {name!r} do not match their checksum")
+        return check_values(tensors, str(self.path))
+
+    def _other_encoder(self, encoder: Encoder, setting: str) -> ArglinkError:
+        return ArglinkError(
+            f"The encoder {encoder.transformer.name_or_path!r} is not the one that "
+            f"{self.path} was trained on, or its {setting} differs."
+        )
 
     def _misfit(self, name: str) -> ArglinkError:
         return ArglinkError(f"{self.path}: the weights of {name!r} do not fit its settings.")

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
-import spacy
 from spacy import util
 from spacy.language import Language
 from thinc.api import Config, get_torch_default_device
@@ -21,9 +20,9 @@ from ..pipe.head import Head
 from ..pipe.transformer import ArglinkTransformer
 from ..pipe.weights import WEIGHTS_FILE, Weights, find_weights
 from . import base_folder
+from .saved import CONFIG_FILE, build_from_config, load_saved
 
 SHIPPED = base_folder()
-CONFIG_FILE = "config.cfg"
 TRANSFORMER, CLEANER = "arglink_transformer", "arglink_cleaner"
 
 _shipped_encoders: WeakValueDictionary[tuple[str, str], Encoder] = WeakValueDictionary()
@@ -36,8 +35,10 @@ def load_shipped(*, config: Mapping[str, Any] | None = None, **options: Any) -> 
 
 def load_export(folder: Path, config: Config | None = None, **options: Any) -> Language:
     """A pipeline from a folder with a config and the compact weights."""
-    config = config or util.load_config(folder / CONFIG_FILE)
-    nlp = util.load_model_from_config(config, auto_fill=True, **options)
+    if config is None:
+        nlp = build_from_config(folder / CONFIG_FILE, **options)
+    else:
+        nlp = util.load_model_from_config(config, auto_fill=True, **options)
     weights = Weights(folder / WEIGHTS_FILE)
     for name, component in nlp.components:
         if isinstance(component, ArglinkTransformer):
@@ -53,7 +54,7 @@ def load_model(model: str | Path | None) -> Language:
         return load_shipped()
     if (Path(model) / WEIGHTS_FILE).is_file():
         return load_export(Path(model))
-    return spacy.load(model)
+    return load_saved(model)
 
 
 def learnt_labels(model: str | None) -> dict[str, dict[str, Any]]:

@@ -13,7 +13,7 @@ from spacy_arglink.pipe.model import get_network
 from spacy_arglink.pipe.weights import Weights, save_weights
 from spacy_arglink.pretrained import loader
 
-from ..support import HEADS, TEXT, assert_same
+from ..support import HEADS, TEXT, assert_same, tiny_sizes
 
 TEXTS = [TEXT, "", "Raiders attacked Varn. It burnt.", "One."]
 
@@ -81,7 +81,7 @@ def test_a_bare_head_loads_once_and_is_not_used_before(trained, tmp_path, monkey
     monkeypatch.setattr(pipe, "find_weights", lambda: weights)
     monkeypatch.setattr(loader, "_shipped_encoder", encoder)
     nlp = spacy.blank("en")
-    nlp.add_pipe("event_trigger")
+    nlp.add_pipe("event_trigger", config={"model": tiny_sizes("event_trigger")})
     first = nlp(TEXT)
     second.join()
     assert (loads, first._.events[0].trigger.text) == (["head", "encoder"], "attacked")

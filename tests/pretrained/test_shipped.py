@@ -136,14 +136,16 @@ def test_a_missing_or_wrong_encoder_says_what_to_do(monkeypatch, tmp_path):
             start()
 
 
-def test_another_encoder_of_the_same_shape_is_refused():
-    encoder = loading.fetch_encoder(
-        loading.EncoderSettings("FacebookAI/roberta-base", 11, 7, 32, 256)
-    )
+@pytest.mark.parametrize(
+    "part", ["embeddings.LayerNorm.bias", "encoder.layer.10.output.dense.weight"]
+)
+def test_another_encoder_of_the_same_shape_is_refused(part):
+    model = spacy.util.load_config(loader.SHIPPED / "config.cfg")["components"][loader.TRANSFORMER]
+    encoder = get_encoder(spacy.registry.resolve({"model": model["model"]})["model"])
     with torch.no_grad():
-        encoder.transformer.embeddings.LayerNorm.bias += 0.01
+        encoder.transformer.get_parameter(part).view(-1)[-1] += 0.01
     with pytest.raises(ArglinkError, match="is not the one"):
-        loader.find_weights().load_encoder(encoder, "arglink_transformer")
+        loader.find_weights().load_encoder(encoder, loader.TRANSFORMER)
 
 
 def test_plain_tokens_give_the_results_of_raw_text(shipped):

@@ -34,6 +34,7 @@ _BATCH_WORDS_WITHOUT_CONTEXT = 8192
 class LinkerNetwork(Network):
     """docs/models.md describes the settings. With no `set_layers` it is the independent model."""
 
+    adjustable = ("proposals", "sentence_context")
     takes_int8 = True
 
     def __init__(
@@ -174,7 +175,7 @@ class LinkerNetwork(Network):
 
     def _distances(self, triggers: Tensor, sentences: Tensor) -> Tensor:
         if self.word_distance is None or self.sentence_distance is None:
-            return torch.zeros((), device=sentences.device)
+            return sentences.new_zeros((), dtype=torch.float32)
         positions = torch.arange(sentences.shape[1], device=sentences.device)
         in_words = positions - positions.clamp(triggers[..., 0], triggers[..., 1] - 1)
         return self.word_distance(in_words) + self.sentence_distance(sentences)

@@ -25,6 +25,8 @@ class RelationScores:
 
 
 class RelationNetwork(Network):
+    adjustable = ("max_words",)
+
     def __init__(
         self,
         n_in: int,
