@@ -17,7 +17,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from itertools import tee
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from bs4.dammit import EncodingDetector, UnicodeDammit
 
@@ -33,7 +33,7 @@ _given_encoding: ContextVar[str | None] = ContextVar("encoding", default=None)
 
 # Undecodable bytes become NUL, so that `check_text` can refuse just the record that has them.
 _AS_NUL = "spacy_arglink.nul"
-codecs.register_error(_AS_NUL, lambda error: ("\0", error.end))  # type: ignore[attr-defined]
+codecs.register_error(_AS_NUL, lambda error: ("\0", error.end))
 
 
 @contextmanager
@@ -163,7 +163,7 @@ def open_input(path: Path) -> Iterator[io.BufferedReader]:
     """A file, or standard input for `-`, decompressed if need be."""
     try:
         # Not stdin's own buffer: Python aborts at exit if a thread is still waiting in that.
-        stdin = str(path) == "-" and getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
+        stdin: Any = str(path) == "-" and getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)
         with io.BufferedReader(stdin) if stdin else path.open("rb") as file:
             yield decompressed(file)
     except (OSError, *DAMAGE) as error:
@@ -218,7 +218,8 @@ def visible_files(folder: Path) -> list[Path]:
 
 def walk(folder: Path) -> tuple[list[Path], list[ArglinkError]]:
     """A folder's files at any depth and behind links, apart from hidden ones; and its faults."""
-    found, faults, seen, ahead = [], {}, set(), deque([folder])
+    found, faults, ahead = [], {}, deque([folder])
+    seen: set[Path] = set()
     while ahead:
         path = ahead.popleft()
         try:

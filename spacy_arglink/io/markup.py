@@ -10,7 +10,7 @@ from inscriptis.html_properties import Display
 from inscriptis.model.config import ParserConfig
 from inscriptis.model.html_element import HtmlElement
 from inscriptis.model.tag import CustomHtmlTagHandlerMapping
-from lxml import html
+from lxml import etree, html
 
 from ..errors import ArglinkError
 
@@ -36,7 +36,6 @@ _PARAGRAPHS = [
 ]
 _CSS = {
     **_STRICT,
-    **{tag: HtmlElement(display=Display.none) for tag in ("template", "noscript", "svg")},
     **{
         tag: HtmlElement(
             display=Display.block,
@@ -52,7 +51,7 @@ _CONFIG = ParserConfig(
 )
 
 
-def visible_text(page: str, source: str) -> str:
+def visible_text(page: str, source: str, max_length: int = 1_000_000) -> str:
     if page.count("<") > MAX_TAGS:
         raise ArglinkError(
             f"{source}: it has over {MAX_TAGS:,} tags, which is the limit. Split it."
@@ -63,6 +62,12 @@ def visible_text(page: str, source: str) -> str:
     tree = html.document_fromstring(page.encode() + b"<p>", parser)  # it needs one element
     for element in tree.xpath("//*[@hidden]"):
         element.set("style", "display: none")
+    etree.strip_elements(tree, "script", "style", "template", "noscript", "svg", with_tail=False)
+    # Laying out a paragraph takes time that grows with the square of its length.
+    if len(" ".join(tree.text_content().split())) > max_length:
+        raise ArglinkError(
+            f"{source}: its text is over the limit of {max_length:,} characters. Split it."
+        )
     try:
         return Inscriptis(tree, _CONFIG).get_text().strip()
     except RecursionError:

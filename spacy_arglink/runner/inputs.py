@@ -75,7 +75,7 @@ class InputReader:
                 yield from self._stored(files.read_bytes(path), name, own_id)
             elif kind == "html":
                 page = files.read_text(path, MAX_PAGE_BYTES)
-                yield InputRecord(name, visible_text(page, name), own_id)
+                yield InputRecord(name, visible_text(page, name, self.max_length), own_id)
             elif kind == "text" or not (kind or self.text_field or self.id_field):
                 yield InputRecord(name, self._text(path, name), own_id)
             else:
@@ -117,7 +117,7 @@ class InputReader:
         whole = first == "{" or first.startswith("[")
         if whole and first.endswith("]"):  # if other lines follow, a bad record of JSON Lines
             lines, ahead = tee(lines)
-            whole = not any(islice(filter(str.strip, ahead), 1, 2))
+            whole = not any(islice((line for line in ahead if line.strip()), 1, 2))
         if whole:
             files.check_size(path, files.MAX_FILE_BYTES)
             return _each(self._object, split_records(files.join_lines(lines, name), name))

@@ -85,7 +85,10 @@ def test_the_visible_text(page, text):
     assert visible_text(page, "a") == text
 
 
-def test_a_page_with_too_many_tags_or_too_deep():
+def test_the_limits_of_a_page():
+    assert visible_text("<script>a long script</script> Short ", "a", 5) == "Short"
+    with pytest.raises(ArglinkError, match="a: its text is over the limit of 5 characters"):
+        visible_text("<p>Longer", "a", 5)
     with pytest.raises(ArglinkError, match="a: it has over 200,000 tags"):
         visible_text("<p>" * 200_001, "a")
     with pytest.raises(ArglinkError, match="a: its tags are nested too deep"):
