@@ -144,6 +144,102 @@ def make_discourse_rel(
     )
 
 
+@Language.factory(
+    "event_status",
+    default_config={
+        "model": _shipped("spacy_arglink.StatusClassifier.v1"),
+        "triggers_key": "triggers",
+        "scorer": {"@scorers": "spacy_arglink.status_scorer.v1"},
+    },
+    assigns=["doc._.events"],
+    default_score_weights={"status_macro_f": 1.0},
+)
+def make_event_status(
+    nlp: Language, name: str, model: Model, triggers_key: str, scorer: Callable | None
+) -> Component:
+    from .tasks.event_status.component import EventStatus
+
+    return EventStatus(nlp.vocab, model, name, triggers_key=triggers_key, scorer=scorer)
+
+
+@Language.factory(
+    "event_time",
+    default_config={
+        "model": _shipped("spacy_arglink.TimePointer.v1"),
+        "triggers_key": "triggers",
+        "threshold": 0.5,
+        "scorer": {"@scorers": "spacy_arglink.time_scorer.v1"},
+    },
+    assigns=["doc._.events"],
+    default_score_weights={"time_f": 1.0, "date_f": 0.0},
+)
+def make_event_time(
+    nlp: Language,
+    name: str,
+    model: Model,
+    triggers_key: str,
+    threshold: float,
+    scorer: Callable | None,
+) -> Component:
+    from .tasks.event_time.component import EventTime
+
+    return EventTime(
+        nlp.vocab, model, name, triggers_key=triggers_key, threshold=threshold, scorer=scorer
+    )
+
+
+@Language.factory(
+    "arg_referent",
+    default_config={
+        "model": _shipped("spacy_arglink.ReferentPointer.v1"),
+        "triggers_key": "triggers",
+        "threshold": 0.5,
+        "scorer": {"@scorers": "spacy_arglink.referent_scorer.v1"},
+    },
+    assigns=["doc._.events"],
+    default_score_weights={"referent_f": 1.0},
+)
+def make_arg_referent(
+    nlp: Language,
+    name: str,
+    model: Model,
+    triggers_key: str,
+    threshold: float,
+    scorer: Callable | None,
+) -> Component:
+    from .tasks.arg_referent.component import ArgReferent
+
+    return ArgReferent(
+        nlp.vocab, model, name, triggers_key=triggers_key, threshold=threshold, scorer=scorer
+    )
+
+
+@Language.factory(
+    "event_links",
+    default_config={
+        "model": _shipped("spacy_arglink.EventPairs.v1"),
+        "triggers_key": "triggers",
+        "threshold": 0.5,
+        "scorer": {"@scorers": "spacy_arglink.incident_scorer.v1"},
+    },
+    assigns=["doc._.events", "doc._.incidents"],
+    default_score_weights={"incident_pair_f": 1.0, "incident_f": 0.0},
+)
+def make_event_links(
+    nlp: Language,
+    name: str,
+    model: Model,
+    triggers_key: str,
+    threshold: float,
+    scorer: Callable | None,
+) -> Component:
+    from .tasks.event_links.component import EventLinks
+
+    return EventLinks(
+        nlp.vocab, model, name, triggers_key=triggers_key, threshold=threshold, scorer=scorer
+    )
+
+
 @Language.factory("arglink_cleaner")
 def make_cleaner(nlp: Language, name: str) -> Component:
     from .encoder.handover import drop_vectors

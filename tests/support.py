@@ -12,7 +12,7 @@ from thinc.api import Adam, fix_random_seed
 from spacy_arglink import to_dict
 from spacy_arglink.corpora.discourse.gum import read_gum
 from spacy_arglink.corpora.events.rams import read_rams
-from spacy_arglink.evaluation.gold import make_example
+from spacy_arglink.evaluation.gold import make_example, read_gold
 from spacy_arglink.pipe.task import all_tasks
 from spacy_arglink.training.passages import join
 
@@ -55,8 +55,13 @@ def discourse_gold(vocab):
     return list(read_gum(CORPORA / "gum", "train", vocab, Counter()))
 
 
+def fact_gold(vocab):
+    """Short texts with statuses, times, dates, referents and incidents."""
+    return read_gold(ROOT / "tests/fixtures/facts.jsonl", spacy.blank("en", vocab=vocab))
+
+
 def all_gold(vocab):
-    return event_gold(vocab) + discourse_gold(vocab)
+    return event_gold(vocab) + discourse_gold(vocab) + fact_gold(vocab)
 
 
 def examples(docs, given="triggers"):
@@ -67,6 +72,7 @@ def fit(nlp, steps, gold=None):
     if gold is None:
         events = event_gold(nlp.vocab)
         gold = [*events, *join(events[:2], lambda: 2), *discourse_gold(nlp.vocab)]
+        gold += fact_gold(nlp.vocab)
     batch = examples(gold)
     optimizer = nlp.initialize(lambda: batch, sgd=Adam(0.008))
     for _ in range(steps):

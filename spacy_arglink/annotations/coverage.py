@@ -96,7 +96,7 @@ def _field_paths() -> list[str]:
 
 
 def _paths(prefix: str, result_type: ResultType, nested_only: bool = False) -> Iterator[str]:
-    for field in result_type.fields:
+    for field in result_type.stored:
         path = f"{prefix}.{field.name}"
         if isinstance(field.holds, ResultType):
             yield path

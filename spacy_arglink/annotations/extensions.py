@@ -1,4 +1,4 @@
-"""The Doc extensions: one for each layer, `doc._.triggers_partial` and `doc._.gold_fields`."""
+"""The Doc extensions: one for each layer, the reference date, and two that describe gold."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 
 from ..errors import ArglinkError
 from .coverage import get_gold_fields, get_partial, set_gold_fields, set_partial
+from .dates import get_reference_date, set_reference_date
 from .fields import Layer
 from .layers import LAYERS
 from .results import read_layer, write_layer
@@ -52,6 +53,7 @@ def install_extensions() -> None:
         **{name: (partial(_get_layer, name), partial(_set_layer, name)) for name in LAYERS},
         "triggers_partial": (get_partial, set_partial),
         "gold_fields": (get_gold_fields, set_gold_fields),
+        "reference_date": (get_reference_date, set_reference_date),
     }
     for name, (getter, write) in accessors.items():
         if not Doc.has_extension(name):

@@ -34,6 +34,8 @@ class Field:
     learnt: bool = False
     #: The release that added it. Storage keeps a None only for the first, whose reader needs that.
     since: int = 1
+    #: A property that follows from the other fields. It is written out, but never stored or read.
+    derived: bool = False
 
     json_key: str | None = None  # by default the name
     json_null: bool = True  # false leaves the key out where the value is None
@@ -80,6 +82,10 @@ class ResultType:
         return f"{self.noun}s"
 
     @property
+    def stored(self) -> list[Field]:
+        return [field for field in self.fields if not field.derived]
+
+    @property
     def anchor(self) -> Field:
         """The span or event that says where in the text a result is."""
         return next(f for f in self.fields if f.required and f.holds in (Value.SPAN, Value.EVENT))
@@ -90,7 +96,7 @@ class ResultType:
 
     def nested(self) -> Iterator[tuple[Field, ResultType]]:
         """The fields that hold results of their own, as an event holds arguments."""
-        return ((f, f.holds) for f in self.fields if isinstance(f.holds, ResultType))
+        return ((f, f.holds) for f in self.stored if isinstance(f.holds, ResultType))
 
     def add_field(self, field: Field) -> None:
         """Add a field from outside this package. Results are then of a subclass that has it."""
@@ -104,7 +110,7 @@ class ResultType:
         pieces = [
             Field(f.parts, Value.SPAN, container=list, since=f.since) for f in fields if f.parts
         ]
-        described = {field.name: field for field in (*fields, *pieces)}
+        described = {field.name: field for field in (*fields, *pieces) if not field.derived}
         declared = [attribute.name for attribute in dataclasses.fields(cls)]
         if odd := described.keys() ^ declared:
             raise TypeError(f"{cls.__name__} and its description differ in {sorted(odd)}.")
@@ -121,3 +127,5 @@ class Layer:
     result: ResultType
     #: The name under which `doc.user_data` holds it.
     stored_as: str
+    #: Whether each event is in the `events` of exactly one result. One left out gets its own.
+    groups_events: bool = False

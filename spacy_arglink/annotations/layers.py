@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .fields import Field, Layer, ResultType, Value
-from .types import Argument, DiscourseRelation, Event
+from .types import Argument, DiscourseRelation, Event, Incident
 
 ARGUMENT = ResultType(
     "argument",
@@ -13,7 +13,8 @@ ARGUMENT = ResultType(
         Field("score", Value.SCORE),
         Field("span", Value.SPAN, required=True, parts="parts", inline=True),
         Field("event", Value.EVENT, json_null=False, in_tables=False),
-        Field("quantity", Value.NUMBER, since=2, json_null=False),
+        Field("quantity", Value.NUMBER, since=2),
+        Field("referent", Value.SPAN, learnt=True, since=2),
     ],
 )
 EVENT = ResultType(
@@ -24,6 +25,10 @@ EVENT = ResultType(
         Field("score", Value.SCORE),
         Field("trigger", Value.SPAN, required=True),
         Field("arguments", ARGUMENT, container=list),
+        Field("status", Value.LABEL, learnt=True, since=2),
+        Field("status_score", Value.SCORE, since=2),
+        Field("time", Value.SPAN, learnt=True, since=2),
+        Field("date", Value.LABEL, learnt=True, since=2),
     ],
 )
 RELATION = ResultType(
@@ -48,9 +53,22 @@ RELATION = ResultType(
         ),
     ],
 )
+INCIDENT = ResultType(
+    "incident",
+    Incident,
+    [
+        Field("events", Value.EVENT, container=list, required=True),
+        Field("score", Value.SCORE),
+        Field("type", Value.LABEL, derived=True),
+        Field("status", Value.LABEL, derived=True),
+        Field("date", Value.LABEL, derived=True),
+        Field("arguments", ARGUMENT, container=list, derived=True),
+    ],
+)
 
 EVENTS = Layer("events", EVENT, "arglink_events")
 RELATIONS = Layer("discourse_relations", RELATION, "arglink_relations")
+INCIDENTS = Layer("incidents", INCIDENT, "arglink_incidents", groups_events=True)
 
 #: Events come first, since other layers may refer to them.
-LAYERS = {layer.name: layer for layer in (EVENTS, RELATIONS)}
+LAYERS = {layer.name: layer for layer in (EVENTS, RELATIONS, INCIDENTS)}

@@ -33,7 +33,19 @@ def read_layer(layer: Layer, doc: Doc) -> list[Any] | None:
             key=lambda entry: (entry[0] + entry[1]["doc_start"], entry[1]["position"]),
         )
         results = (reader.result(layer.result, at, {**r, **r["labels"]}) for at, r in ordered)
-    return read_only(result for result in results if result is not None)
+    found = [result for result in results if result is not None]
+    return read_only(_with_every_event(layer, found, reader) if layer.groups_events else found)
+
+
+def _with_every_event(layer: Layer, groups: list[Any], reader: _Reader) -> list[Any]:
+    """The groups in the order of their first events, with one for each event that has none."""
+    group_of = {id(event): group for group in groups for event in group.events}
+    ordered = [
+        group_of.get(id(event)) or layer.result.cls(events=[event])
+        for event in map(reader.event, reader.stored_events)
+        if event is not None
+    ]
+    return list({id(group): group for group in ordered}.values())
 
 
 def write_layer(layer: Layer, doc: Doc, results: Iterable[Any] | None) -> None:
@@ -44,6 +56,8 @@ def write_layer(layer: Layer, doc: Doc, results: Iterable[Any] | None) -> None:
         return
     results = [_checked(layer.result, result) for result in results]
     writer = _Writer(store, lambda: results if layer is EVENTS else read_layer(EVENTS, doc) or [])
+    if layer.groups_events:
+        writer.check_apart(layer.result, results)
     records: dict[Offsets, list[StoredRecord]] = {}
     for position, result in enumerate(results):
         origin, end, _ = store.pack(anchor_of(layer.result, result), 0)
@@ -89,7 +103,7 @@ def anchor_of(result_type: ResultType, result: Any) -> Span:
 def spans_of(result_type: ResultType, result: Any) -> list[Span]:
     """Every span of a result, with the triggers of the events that it refers to."""
     spans = []
-    for field in result_type.fields:
+    for field in result_type.stored:
         for value in field.items(getattr(result, field.name)):
             if isinstance(field.holds, ResultType):
                 spans += spans_of(field.holds, value)
@@ -160,6 +174,16 @@ class _Writer:
             if value is not None or field.since == 1:
                 record[field.name] = value
         return record
+
+    def check_apart(self, result_type: ResultType, groups: list[Any]) -> None:
+        seen = set()
+        for event in (event for group in groups for event in group.events):
+            if (key := tuple(self._reference(event, 0))) in seen:
+                raise ValueError(
+                    f"The event on {event.trigger.text!r} is listed twice. It can be in only one "
+                    f"{result_type.noun}."
+                )
+            seen.add(key)
 
     def _value(self, field: Field, origin: int, value: Any) -> Any:
         match field.holds:

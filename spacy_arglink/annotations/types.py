@@ -1,7 +1,8 @@
-"""Events, arguments and discourse relations, as users see them."""
+"""Events, arguments, incidents and discourse relations, as users see them."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -9,10 +10,14 @@ from typing import TypeVar
 from spacy.tokens import Span
 from spacy.util import SimpleFrozenList
 
+from .dates import event_date
+from .participants import distinct_participants
+
 T = TypeVar("T")
 
 KINDS_WITH_SENSE = ("Explicit", "Implicit", "AltLex")
 KINDS = (*KINDS_WITH_SENSE, "Hypophora", "EntRel", "NoRel")
+STATUSES = ("actual", "negated", "possible")
 MAX_EVENT_NESTING = 16
 
 
@@ -40,6 +45,7 @@ class Argument:
     event: Event | None = None
     parts: Sequence[Span] | None = None
     quantity: float | None = None
+    referent: Span | None = None
 
     def __post_init__(self) -> None:
         _check_label(self.role, "An argument's role")
@@ -54,10 +60,57 @@ class Event:
     type: str
     score: float | None = None
     arguments: Sequence[Argument] = ()
+    status: str | None = None
+    status_score: float | None = None
+    time: Span | None = None
+    date: str | None = None
 
     def __post_init__(self) -> None:
         _check_label(self.type, "An event's type")
         _freeze(self, "arguments")
+        if self.status is not None and self.status not in STATUSES:
+            raise ValueError(
+                f"Unknown status {self.status!r}: expected one of {', '.join(STATUSES)}."
+            )
+        if self.date is not None:
+            object.__setattr__(self, "date", event_date(self.date))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Incident:
+    """The mentions of one occurrence, in text order. All else but `score` follows from them."""
+
+    events: Sequence[Event]
+    score: float | None = None
+
+    def __post_init__(self) -> None:
+        events = list(self.events)
+        if not events or not all(isinstance(event, Event) for event in events):
+            raise ValueError("An incident needs a list of one or more Event objects.")
+        events.sort(key=lambda event: (event.trigger.start_char, event.trigger.end_char))
+        object.__setattr__(self, "events", read_only(events))
+
+    @property
+    def type(self) -> str:
+        """The commonest among the mentions, where a specific type beats one that ends in n/a."""
+        types = Counter(event.type for event in self.events)
+        return max(types, key=lambda name: (-name.count("n/a"), types[name]))
+
+    @property
+    def status(self) -> str | None:
+        statuses = Counter(event.status for event in self.events if event.status)
+        return max(statuses, key=statuses.__getitem__, default=None)
+
+    @property
+    def date(self) -> str | None:
+        """The most precise date of a mention."""
+        dates = Counter(event.date for event in self.events if event.date)
+        return max(dates, key=lambda date: (len(date), dates[date]), default=None)
+
+    @property
+    def arguments(self) -> Sequence[Argument]:
+        """Each participant once in a role, with its best name as the `span`."""
+        return read_only(distinct_participants(a for e in self.events for a in e.arguments))
 
 
 @dataclass(frozen=True, kw_only=True)

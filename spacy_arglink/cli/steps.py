@@ -9,10 +9,10 @@ from spacy.cli._util import parse_config_overrides, show_validation_error
 
 from ..recipes import assets
 from ..recipes.packaging import package
-from ..recipes.prepare import convert, convert_news
+from ..recipes.prepare import convert, convert_facts, convert_news
 from ..recipes.tiny import make_tiny_encoder
 from ..training import run
-from ..training.export import export
+from ..training.export import assemble, export
 from .gpu import GpuId
 
 _OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
@@ -20,6 +20,8 @@ _OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True)
 app.command("convert")(convert)
 app.command("convert-news")(convert_news)
+app.command("convert-facts")(convert_facts)
+app.command("assemble")(assemble)
 app.command("package")(package)
 app.command("tiny-encoder")(make_tiny_encoder)
 

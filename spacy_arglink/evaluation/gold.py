@@ -7,6 +7,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..annotations.coverage import annotates
+from ..annotations.dates import get_reference_date, set_reference_date
 from ..annotations.groups import UNTYPED_TRIGGERS
 from ..annotations.layers import LAYERS
 from ..errors import ArglinkError
@@ -29,6 +30,7 @@ def make_example(reference: Doc, given: str) -> Example:
         spaces=[bool(token.whitespace_) for token in reference],
         sent_starts=[bool(t.is_sent_start) for t in reference] if keep_sentences else None,
     )
+    set_reference_date(doc, get_reference_date(reference))
     for task in all_tasks():
         task.give(doc, reference, given)
     return Example(doc, reference)

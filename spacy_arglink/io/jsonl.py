@@ -13,6 +13,7 @@ from spacy.tokens import Doc, Span
 
 from ..annotations import Event
 from ..annotations.coverage import get_gold_fields, get_partial
+from ..annotations.dates import get_reference_date
 from ..annotations.fields import Field, ResultType, Value
 from ..annotations.groups import read_group
 from ..annotations.layers import EVENTS, LAYERS, RELATIONS
@@ -51,6 +52,7 @@ def to_dict(doc: Doc, *, id: str | int | None = None, meta: Json | None = None) 
     data["tokens"] = [[token.idx, token.idx + len(token)] for token in doc]
     if declared := get_gold_fields(doc):
         data["gold_fields"] = dict(declared)
+    data["reference_date"] = get_reference_date(doc)
     layers = annotated_layers(doc)
     writer = _ResultWriter(layers.get(EVENTS, ()))
     data |= dict.fromkeys(LAYERS)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import warnings
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
@@ -15,6 +16,7 @@ from spacy.tokens import Doc, Span
 
 from ..annotations import Event
 from ..annotations.coverage import set_gold_fields, set_partial
+from ..annotations.dates import set_reference_date
 from ..annotations.fields import Field, ResultType, Value
 from ..annotations.layers import EVENTS, LAYERS
 from ..annotations.nesting import inner_first
@@ -93,6 +95,7 @@ class _Document(JsonObject):
     sentences: list[Any] | None = None
     tokens: list[Any] | None = None
     gold_fields: dict[str, StrictBool] = {}
+    reference_date: Any = None
 
 
 class DocReader:
@@ -125,14 +128,16 @@ class DocReader:
                 if layer is EVENTS:
                     write_layer(layer, doc, self._events(items))
                 else:
-                    write_layer(layer, doc, [self._result(layer.result, *item) for item in items])
+                    results = [self._result(layer.result, *item) for item in items]
+                    with _at(f"{place}.{layer.name}"):
+                        write_layer(layer, doc, results)
         if root.candidates is not None:
             doc.spans["candidates"] = self._spans(f"{place}.candidates", root.candidates)
         set_partial(doc, root.triggers_partial)
-        try:
+        with _at(f"{place}.gold_fields"):
             set_gold_fields(doc, root.gold_fields)
-        except ValueError as error:
-            raise ArglinkError(f"{place}.gold_fields: {error}") from None
+        with _at(f"{place}.reference_date"):
+            set_reference_date(doc, root.reference_date)
         return set_source(doc, root.id, root.meta) if root.id is not None or root.meta else doc
 
     def _from_tokens(self, tokens: list[Any], nlp: Language) -> Doc:
@@ -197,17 +202,15 @@ class DocReader:
         keys = {key for f in fields for key in (_Range.model_fields if f.inline else [f.key])}
         _check_keys(data, keys, place, misspelt=data, intended=keys)
         values = {}
-        for field in fields:
+        for field in result_type.stored:
             value = data if field.inline else data.get(field.key)
             at = place if field.inline else f"{place}.{field.key}"
             if value is not None or field.required:
                 values[field.name] = self._field(field, at, value)
             if field.parts and isinstance(value, dict) and value.get("parts") is not None:
                 values[field.parts] = self._spans(f"{at}.parts", value["parts"])
-        try:
+        with _at(place):
             return result_type.cls(**values)
-        except ValueError as error:
-            raise ArglinkError(f"{place}: {error}") from None
 
     def _field(self, field: Field, place: str, data: Any) -> Any:
         if field.container is list:
@@ -230,6 +233,14 @@ class DocReader:
                     _check_keys(data, keys, place, misspelt=data, intended=keys)
                 return self._span(place, data)
         return validate(_PLAIN[field.holds], data, place)
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except ValueError as error:
+        raise ArglinkError(f"{place}: {error}") from None
 
 
 def _event_number(data: Any, known: Container[int], place: str) -> int:

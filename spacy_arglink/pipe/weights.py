@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.metadata import entry_points
@@ -55,6 +56,25 @@ def save_weights(nlp: Language, path: Path) -> None:
             }
         else:
             about[name] = {"learnt": cast(Any, component).cfg, "spec": module.spec}
+    _write(tensors, about, path)
+
+
+def join_weights(sources: Sequence[Weights], path: Path) -> None:
+    """Write the components of several files as one. Those that they share must be equal."""
+    tensors: dict[str, torch.Tensor] = {}
+    about: dict[str, Any] = {}
+    first: dict[str, Weights] = {}
+    for source in sources:
+        for name, part in source.components.items():
+            own = source._tensors(name)
+            if first.setdefault(name, source) is source:
+                about[name] = part
+                tensors |= {f"{name}/{key}": tensor for key, tensor in own.items()}
+            elif _checksum(own) != _checksum(_part(tensors, name)):
+                raise ArglinkError(
+                    f"{source.path} and {first[name].path} have different weights for {name!r}. "
+                    "Train every head on the same frozen encoder."
+                )
     _write(tensors, about, path)
 
 

@@ -11,7 +11,7 @@ from typing import Literal
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..annotations import Argument, Event
+from ..annotations import Argument, Event, Incident
 from ..corpora.characters import tokenize
 from ..errors import ArglinkError
 from ..io.json_text import read_json_lines
@@ -27,12 +27,21 @@ class _Argument(JsonObject):
     role: Label
     span: Tokens
     quantity: float | None = None
+    referent: Tokens | None = None
 
 
 class _Event(JsonObject):
     trigger: Tokens
     type: Label
     arguments: list[_Argument]
+    status: Literal["actual", "negated", "possible"] = "actual"
+    time: Tokens | None = None
+    date: str | None = None
+    incident: Integer | None = None  # None for an event that is mentioned once
+
+    def spans(self) -> list[Tokens]:
+        inner = [tokens for a in self.arguments for tokens in (a.span, a.referent)]
+        return [tokens for tokens in (self.trigger, self.time, *inner) if tokens]
 
 
 class NewsLabels(JsonObject):
@@ -42,6 +51,7 @@ class NewsLabels(JsonObject):
     source: Literal["ecb+", "meantime", "timeset", "rams"]
     document: Label
     checksum: str
+    reference_date: str | None = None
     events: list[_Event]
 
 
@@ -66,7 +76,7 @@ def checksum(article: Article) -> str:
 def _annotated(
     article: Article, labels: NewsLabels, nlp: Language, notes: Counter[str], place: str
 ) -> Doc:
-    marked = {t for e in labels.events for t in (e.trigger, *(a.span for a in e.arguments))}
+    marked = {tokens for event in labels.events for tokens in event.spans()}
     for first, last in marked:
         if not 0 <= first <= last < len(article.tokens):
             raise ArglinkError(f"{place}: the tokens {first}-{last} lie outside the text.")
@@ -76,15 +86,33 @@ def _annotated(
     def span(tokens: Tokens) -> Span:
         return doc.char_span(*article.characters(*tokens))
 
-    doc._.events = [
+    doc._.events = events = [
         Event(
             trigger=span(event.trigger),
             type=event.type,
             arguments=[
-                Argument(role=a.role, span=span(a.span), quantity=a.quantity)
+                Argument(
+                    role=a.role,
+                    span=span(a.span),
+                    quantity=a.quantity,
+                    referent=span(a.referent) if a.referent else None,
+                )
                 for a in event.arguments
             ],
+            status=event.status,
+            time=span(event.time) if event.time else None,
+            date=event.date,
         )
         for event in labels.events
     ]
+    mentions: dict[int, list[Event]] = {}
+    for labelled, event in zip(labels.events, events, strict=True):
+        if labelled.incident is not None:
+            mentions.setdefault(labelled.incident, []).append(event)
+    doc._.incidents = [Incident(events=group) for group in mentions.values()]
+    doc._.reference_date = labels.reference_date
+    # The labels are complete, so an article without a time teaches that its events have none.
+    doc._.gold_fields = dict.fromkeys(
+        ["events.time", "events.date", "events.arguments.referent"], True
+    )
     return set_source(doc, f"{labels.source}/{labels.document}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from importlib import import_module
 from pathlib import Path
 
 from spacy.tokens import Doc
@@ -12,11 +13,13 @@ from ..corpora.catalogue import FORMATS, ReadRequest
 from ..corpora.conversion import blank
 from ..corpora.events.rams import read_multiplicities
 from ..corpora.summary import count_contents
+from ..errors import ArglinkError
 from ..io.docbin import write_docs
 from ..io.files import replacing
 from .articles import Articles
 from .assets import ASSETS, select
 from .corrections import add_triggers, apply_corrections
+from .facts import FACT_HEADS
 from .news import read_news
 
 ONTOLOGY = Path("scorer/event_role_multiplicities.txt")
@@ -63,6 +66,15 @@ def convert_news(assets: Path, corpus: Path, labels: Path) -> None:
         notes = Counter[str]()
         docs = list(read_news(labels / f"news-{split}.jsonl", articles, nlp, notes))
         _write(docs, corpus / f"news-{split}.spacy", notes)
+
+
+def convert_facts(head: str, assets: Path, corpus: Path) -> None:
+    """Write the DocBin files that HEAD learns from, besides the labelled news, to CORPUS."""
+    if head not in FACT_HEADS:
+        raise ArglinkError(f"Expected one of {', '.join(FACT_HEADS)}, not {head!r}.")
+    recipe = import_module(f"{__package__}.facts.{head}")
+    for name, docs, notes in recipe.datasets(assets, corpus, blank("en")):
+        _write(docs, corpus / f"{name}.spacy", notes)
 
 
 def _write(docs: list[Doc], path: Path, notes: Counter[str]) -> None:

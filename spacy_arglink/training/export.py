@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
 from spacy import util
+from spacy.language import Language
 from thinc.api import Config
 from wasabi import msg
 
@@ -13,8 +15,9 @@ from ..backend.environment import ENCODER_VARIABLE
 from ..errors import ArglinkError
 from ..evaluation.gold import read_gold
 from ..io.files import replacing
-from ..pipe.weights import WEIGHTS_FILE, Weights, named_weights
-from ..pretrained.loader import CONFIG_FILE, load_export
+from ..pipe.task import all_tasks
+from ..pipe.weights import WEIGHTS_FILE, Weights, find_weights, join_weights, named_weights
+from ..pretrained.loader import CLEANER, CONFIG_FILE, load_export
 from .calibration import calibrate
 
 
@@ -30,14 +33,7 @@ def export(
     filled = util.load_model_from_config(config, auto_fill=True).config.interpolate()
     # Without the sections on training, which hold local paths.
     public = Config({section: filled[section] for section in ("nlp", "components")})
-    packaged = [folder.resolve() for folder in named_weights().values()]
-    for section in public["components"].values():
-        name = section.get("model", {}).get("name")
-        if name and output.resolve() in packaged and Path(name).is_dir():
-            raise ArglinkError(
-                f"The package cannot ship a config that names the local folder {name}. Export "
-                f"elsewhere, or give the public name and set {ENCODER_VARIABLE} to the folder."
-            )
+    _check_shippable(public, output)
     nlp = load_export(run, public)  # before anything is overwritten, this proves that it loads
     if dev:
         gold = [doc for path in dev for doc in read_gold(path, nlp)]
@@ -45,9 +41,50 @@ def export(
     with replacing(output / CONFIG_FILE) as settings:
         Weights(run / WEIGHTS_FILE).copy_to(output / WEIGHTS_FILE, nlp)
         public.to_disk(settings)
+    _announce(output)
+    if pipeline is not None:
+        _save_pipeline(nlp, pipeline)
+
+
+def assemble(output: Path, exports: list[Path], pipeline: Path | None = None) -> None:
+    """Join the heads of EXPORTS, which were trained on one frozen encoder, in OUTPUT."""
+    sources = [find_weights(str(folder)) for folder in exports]
+    configs = [util.load_config(source.path.with_name(CONFIG_FILE)) for source in sources]
+    sections = {name: s for config in configs[::-1] for name, s in config["components"].items()}
+    positions = {task.name: task.position for task in all_tasks()} | {CLEANER: math.inf}
+    names = sorted(sections, key=lambda name: positions.get(sections[name]["factory"], 0))
+    joined = Config(
+        {
+            "nlp": {**configs[0]["nlp"], "pipeline": names},
+            "components": {name: sections[name] for name in names},
+        }
+    )
+    _check_shippable(joined, output)
+    with replacing(output / CONFIG_FILE) as settings:
+        join_weights(sources, output / WEIGHTS_FILE)
+        joined.to_disk(settings)
+    _announce(output)
+    if pipeline is not None:
+        _save_pipeline(load_export(output), pipeline)
+
+
+def _check_shippable(config: Config, output: Path) -> None:
+    packaged = [folder.resolve() for folder in named_weights().values()]
+    for section in config["components"].values():
+        name = section.get("model", {}).get("name")
+        if name and output.resolve() in packaged and Path(name).is_dir():
+            raise ArglinkError(
+                f"The package cannot ship a config that names the local folder {name}. Export "
+                f"elsewhere, or give the public name and set {ENCODER_VARIABLE} to the folder."
+            )
+
+
+def _announce(output: Path) -> None:
     size = (output / WEIGHTS_FILE).stat().st_size / 1e6
     msg.good(f"Exported {size:.1f} MB of weights to {output}")
-    if pipeline is not None:
-        pipeline.parent.mkdir(parents=True, exist_ok=True)
-        nlp.to_disk(pipeline)
-        msg.good(f"Saved a self-contained pipeline to {pipeline}")
+
+
+def _save_pipeline(nlp: Language, folder: Path) -> None:
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    nlp.to_disk(folder)
+    msg.good(f"Saved a self-contained pipeline to {folder}")

@@ -10,6 +10,7 @@ from itertools import pairwise
 from spacy.tokens import Doc, Span
 
 from ..annotations.coverage import coverage, get_partial, inherit_coverage
+from ..annotations.dates import get_reference_date, set_reference_date
 from ..annotations.groups import UNTYPED_TRIGGERS, offered_spans, read_group
 from ..annotations.layers import EVENT, EVENTS
 from ..annotations.results import annotated_layers, spans_of, write_layer
@@ -119,6 +120,7 @@ def _extract(span: Span) -> Doc:
     for layer, results in annotated_layers(passage).items():
         write_layer(layer, passage, results)
     inherit_coverage(passage, span.doc)
+    set_reference_date(passage, get_reference_date(span.doc))
     for key in span.doc.spans:
         passage.spans[key] = [
             Span(passage, inner.start - span.start, inner.end - span.start, label=inner.label)

@@ -26,7 +26,7 @@ def test_updating_reaches_the_events_inside_others(blank):
 
 
 def test_a_field_that_the_description_forgets_is_an_error():
-    with pytest.raises(TypeError, match=r"differ in \['arguments', 'score'\]"):
+    with pytest.raises(TypeError, match=r"differ in \['arguments', .*'score'"):
         ResultType("event", Event, [Field("trigger", Value.SPAN), Field("type", Value.LABEL)])
 
 

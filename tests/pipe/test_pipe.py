@@ -64,7 +64,8 @@ def test_overfits_saves_loads_and_predicts_the_same(encoder, tmp_path, task, emb
         figures, pytest.approx(1)
     )
     if head == "event_trigger":  # and not by firing everywhere
-        assert scores["events_per_100_words"] == pytest.approx(600 / sum(map(len, docs)))
+        rate = sum(len(doc._.events) for doc in docs) / sum(map(len, docs))
+        assert scores["events_per_100_words"] == pytest.approx(100 * rate)
 
     def predictions(pipeline):
         return [to_dict(pipeline(example.predicted)) for example in examples(docs, given)]

@@ -1,0 +1,58 @@
+"""The base of the heads that add to events which others have found."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from spacy.tokens import Doc
+from spacy.vocab import Vocab
+from thinc.api import Model
+
+from ..annotations import Event, update_events
+from ..annotations.groups import read_group
+from ..annotations.layers import EVENTS
+from ..annotations.results import read_layer, write_layer
+from ..annotations.storage import offsets
+from ..errors import ArglinkError
+from ..text.words import describe
+from .head import Head, Scorer
+
+#: The type of an event whose trigger has no label, and of those in corpora without types.
+UNTYPED = "event"
+
+
+class FactHead(Head):
+    def __init__(
+        self, vocab: Vocab, model: Model, name: str, *, triggers_key: str, scorer: Scorer | None
+    ) -> None:
+        super().__init__(vocab, model, name, scorer=scorer)
+        self.triggers_key = triggers_key
+
+    @property
+    def input_keys(self) -> dict[str, str]:
+        return {"triggers": self.triggers_key}
+
+    def events(self, doc: Doc) -> list[Event]:
+        """`doc._.events`, or else an event for each given trigger, in text order."""
+        if (events := read_layer(EVENTS, doc)) is not None:
+            return events
+        if (key := self.triggers_key) not in doc.spans:
+            raise ArglinkError(
+                f"{self.name!r} needs events, and {describe(doc)} has none. Add "
+                f"nlp.add_pipe('event_trigger', before={self.name!r}), or set doc.spans[{key!r}] "
+                "to the triggers."
+            )
+        triggers = sorted(read_group(doc, key), key=offsets)
+        return [Event(trigger=span, type=span.label_ or UNTYPED) for span in triggers]
+
+    def stored_events(self, doc: Doc) -> list[Event]:
+        """`events`, which from now on are `doc._.events`."""
+        events = self.events(doc)
+        if read_layer(EVENTS, doc) is None:
+            write_layer(EVENTS, doc, events)
+        return events
+
+    def update_events(self, doc: Doc, update: Callable[[int, Event], Event]) -> None:
+        """Replace each of `events` by `update(its index, the event)`."""
+        self.stored_events(doc)
+        update_events(doc, update)

@@ -1,0 +1,10 @@
+"""The data of the heads that train on the frozen encoder. Each head's module has `datasets`."""
+
+from collections import Counter
+
+from spacy.tokens import Doc
+
+FACT_HEADS = ("event_status", "event_time", "arg_referent", "event_links")
+
+#: What `datasets(assets, corpus, nlp)` yields: a file's stem, its Docs, and counts to report.
+Dataset = tuple[str, list[Doc], Counter[str]]
