@@ -58,3 +58,31 @@ timeset:
     - data/preprocess/timeset-metadata/dev.json
     - data/preprocess/timeset-metadata/test.json
   checksum: 46530a40412ab6773986bece091a66b3bba91da9ca1d2717a63011339aea333b
+
+ewt:
+  url: https://github.com/UniversalDependencies/UD_English-EWT/archive/6e064999a75b9c941c515ce1be98352e6f9831e0.tar.gz
+  needed:
+    - not-to-release/file-lists/files.*
+    - not-to-release/sources/*/*.conllu
+  checksum: 680802cfae24bb548c0c0a93dcb2dbaf363ca28629710b5c2bc05227ef94ee71
+
+propbank:
+  # Roles without words, which are those of ewt.
+  url: https://github.com/propbank/propbank-release/archive/4abade0b53ce4a181e1d98b3518101c1a44d395a.tar.gz
+  needed:
+    - data/google/ewt/*/00/*.gold_skel
+  checksum: 9c424c6a83ad22a5f0213f430b00e1f93fa2eb56ed810d9869f0c5195b2b3282
+
+uds:
+  # Judgements of the verbs of ewt.
+  url: https://github.com/decompositional-semantics-initiative/decomp/archive/973705b0c8f0c82701126ac4d8e1e2186bdcab21.tar.gz
+  needed:
+    - decomp/data/2.0/raw/sentence/annotations/factuality.zip
+  checksum: 22104b362036f58c686283761396c80a8cc3734d36b31ee1602d7c92b9b40dec
+
+gap:
+  url: https://github.com/google-research-datasets/gap-coreference/archive/83135f26025cdd705c04f77e940d0c9201116b80.tar.gz
+  needed:
+    - gap-development.tsv
+    - gap-validation.tsv
+  checksum: ea83be75fb26ed2685b5c294f4084216064b7d8a68d6db648774ddb6bf43f698
