@@ -5,19 +5,18 @@ data/README.md defines the measures.
 
 from __future__ import annotations
 
-import csv
 import json
 from collections import Counter
 from collections.abc import Iterator
-from itertools import accumulate, combinations, groupby
+from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
-from xml.etree import ElementTree
 
 import typer
 
+from spacy_arglink.corpora.events.cat import Markable
 from spacy_arglink.io.json_text import read_json_lines
-from spacy_arglink.recipes.articles import Articles
+from spacy_arglink.recipes.articles import Articles, CatArticle
 
 DATA = Path(__file__).parent.parent / "data"
 
@@ -37,61 +36,43 @@ def f1(both: int, first: int, second: int) -> dict[str, float]:
     return {"p": both / first, "r": both / second, "f": 2 * both / (first + second), "of": second}
 
 
-def ecb_mentions(path: Path, text: str, checked: set[str]) -> tuple[list[Range], dict[Range, str]]:
-    """The annotated sentences, and their event mentions with each one's chain.
-
-    Positions count the characters of `text`, which has no spaces.
-    """
-    root = ElementTree.parse(path).getroot()
-    places: dict[str | None, Range] = {}
-    sentences, at = [], 0
-    for number, group in groupby(root.findall("token"), lambda token: token.get("sentence")):
-        tokens = {token.get("t_id"): "".join((token.text or "").split()) for token in group}
-        if not text.startswith("".join(tokens.values()), at):  # a line with the address
-            continue
-        starts = list(accumulate(map(len, tokens.values()), initial=at))
-        at = starts[-1]
-        if number in checked:
-            sentences.append((starts[0], at - 1))
-            places |= {key: (starts[i], starts[i + 1] - 1) for i, key in enumerate(tokens)}
-    chains = {
-        source.get("m_id"): f"chain {relation.get('r_id')}"
-        for relation in root.iterfind("Relations/*")
-        for source in relation.iterfind("source")
-    }
-    mentions = {}
-    for markable in root.iterfind("Markables/*"):
-        anchors = [places[key] for a in markable if (key := a.get("t_id")) in places]
-        if "ACTION" in markable.tag and anchors:
-            key = markable.get("m_id")
-            mentions[anchors[0][0], anchors[-1][1]] = chains.get(key, f"alone {key}")
+def ecb_mentions(
+    article: CatArticle, checked: set[int]
+) -> tuple[list[Range], dict[Range, Markable]]:
+    """The characters of the annotated sentences, and of the event mentions in them."""
+    sentences, mentions = [], {}
+    for tokens in article.labels.sentences():
+        if tokens[0].sentence in checked and (place := article.locate(tokens)):
+            sentences.append((place[0], place[1] - 1))
+    for markable in article.labels.markables:
+        tokens = [token for token in markable.tokens if token.sentence in checked]
+        if "ACTION" in markable.tag and (place := article.locate(tokens)):
+            mentions[place[0], place[1] - 1] = markable
     return sentences, mentions
 
 
 def against_ecb(records: list[Record], articles: Articles) -> dict[str, Any]:
-    folder = articles.assets / "eventstoryline/ECB+_LREC2014"
-    with (folder / "ECBplus_coreference_sentences.csv").open(encoding="utf-8") as file:
-        _, *rows = csv.reader(file)
     n = Counter[str]()
     for record in (r for r in records if r["source"] == "ecb+"):
-        name, tokens = record["document"], articles.find("ecb+", record["document"]).tokens
-        checked = {sentence for topic, stem, sentence in rows if f"{topic}_{stem}" == name}
-        path = folder / "ECB+" / name.split("_")[0] / f"{name}.xml"
-        sentences, mentions = ecb_mentions(path, "".join(tokens), checked)
-        starts = list(accumulate(map(len, tokens), initial=0))
+        article = articles.find_cat("ecb+", record["document"])
+        checked = articles.ecb_sentences.get(record["document"], set())
+        sentences, mentions = ecb_mentions(article, checked)
+        instances = article.labels.instances()
+        chains = {place: instances.get(mention, mention) for place, mention in mentions.items()}
         matched = []
         for event in record["events"]:
-            trigger = starts[event["trigger"][0]], starts[event["trigger"][1] + 1] - 1
+            start, end = article.characters(*event["trigger"])
+            trigger = start, end - 1
             if any(overlap(trigger, sentence) for sentence in sentences):
                 n["triggers"] += 1
                 if same := [mention for mention in mentions if overlap(trigger, mention)]:
                     matched.append((same[0], event["incident"]))
         found = {mention for mention, _ in matched}
-        chained = {mention for mention, chain in mentions.items() if chain.startswith("chain")}
+        chained = {place for place, mention in mentions.items() if mention in instances}
         n.update(matched=len(matched), mentions=len(mentions), found=len(found))
         n.update(chained=len(chained), chained_found=len(chained & found))
         for (first, incident), (second, other) in combinations(matched, 2):
-            joined, coreferent = incident == other, mentions[first] == mentions[second]
+            joined, coreferent = incident == other, chains[first] is chains[second]
             n.update(joined=joined, coreferent=coreferent, both=joined and coreferent)
     return {
         "our triggers in its annotated sentences": n["triggers"],
