@@ -1,0 +1,85 @@
+"""The data of `event_time`: PropBank, and the labelled news with PropBank's extent for a time."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from ...annotations import Argument, Event, update_events
+from ...io.docbin import read_docs
+from ...pipe.fact_head import UNTYPED
+from . import Dataset
+from .propbank import Predicate, read_passages
+
+_PREPOSITIONS = {"on", "in", "at", "during", "over"}
+# An article before such a time is its own. In "an April 2007 shooting" it is the noun's.
+_TAKES_ARTICLE = re.compile(
+    r"(?![A-Z]).*\b(second|minute|hour|day|night|morning|afternoon|evening|week|weekend|month"
+    r"|quarter|year|decade|century|spring|summer|autumn|fall|winter|season|time|past|future"
+    r"|start|beginning|end|\d+0s|\d+(st|nd|rd|th))s?\b"
+)
+
+
+def datasets(assets: Path, corpus: Path, nlp: Language) -> Iterator[Dataset]:
+    """`corpus` must hold the labelled news."""
+    for split in ("train", "dev"):
+        notes = Counter[str]()
+        docs = read_docs(corpus / f"news-{split}.spacy", nlp.vocab)
+        yield f"time-news-{split}", [with_whole_phrases(doc, notes) for doc in docs], notes
+    for split in ("train", "dev", "test"):
+        notes, docs = Counter[str](), []
+        for passage in read_passages(assets, split, nlp.vocab, notes):
+            if passage.predicates:
+                passage.doc._.events = [e for p in passage.predicates for e in _events(p, notes)]
+                passage.doc._.gold_fields = {"events.time": True}
+                docs.append(passage.doc)
+        yield f"time-propbank-{split}", docs, notes
+
+
+def with_whole_phrases(doc: Doc, notes: Counter[str]) -> Doc:
+    """Our guideline marks "Friday" where PropBank marks "on Friday"."""
+    triggers = {event.trigger.start for event in doc._.events}
+
+    def extend(_: int, event: Event) -> Event:
+        if event.time is None:
+            return event
+        phrase = _phrase(event.time, triggers)
+        notes["times"] += 1
+        notes["times extended to their phrase"] += len(phrase) > len(event.time)
+        return replace(event, time=phrase)
+
+    update_events(doc, extend)
+    return doc
+
+
+def _phrase(time: Span, triggers: set[int]) -> Span:
+    doc, start = time.doc, time.start
+
+    def preceded_by(words: set[str]) -> bool:
+        return start > 0 and doc[start - 1].lower_ in words
+
+    if doc[time.end : time.end + 1].text in ("'s", "’s"):  # "in Friday's attack"
+        return time
+    if preceded_by({"a", "an", "the"}):
+        if time.end in triggers or not _TAKES_ARTICLE.match(time.text):
+            return time
+        start -= 1
+    return doc[start - preceded_by(_PREPOSITIONS) : time.end]
+
+
+def _events(predicate: Predicate, notes: Counter[str]) -> list[Event]:
+    """An event holds one time, so a predicate is repeated for each further ARGM-TMP."""
+    roles = [role for role in predicate.roles if role.label_.startswith("ARG")]
+    times = [role for role in roles if role.label_ == "ARGM-TMP"]
+    notes["times"] += len(times)
+    notes["times after a predicate's first"] += len(times[1:])
+    event = Event(trigger=predicate.word, type=UNTYPED)
+    arguments = [Argument(role=role.label_, span=role) for role in roles]
+    first = replace(event, arguments=arguments, time=times[0] if times else None)
+    return [first, *(replace(event, time=time) for time in times[1:])]
