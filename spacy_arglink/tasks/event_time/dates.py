@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import date
 
 from dateutil.relativedelta import relativedelta, weekday
@@ -19,7 +19,13 @@ from .dates_parsing import Expression, Named, Range, Shift, parse
 #: Year, month and day, as far as they are known.
 Parts = tuple[int, ...]
 
-_PRECISION = {"year": 1, "month": 2, "week": 3, "day": 3}
+#: Each unit's length, and how many parts of a date it settles.
+_UNITS = {
+    "year": (relativedelta(years=1), 1),
+    "month": (relativedelta(months=1), 2),
+    "week": (relativedelta(weeks=1), 3),
+    "day": (relativedelta(days=1), 3),
+}
 #: In tokens: how far "the next day" looks back for a date, and a trigger for its tense.
 _ANCHOR_REACH = 150
 _TENSE_REACH = 10
@@ -31,9 +37,15 @@ _FUTURE = re.compile(
     r"(?:\b(?:will|shall|won['’]t|upcoming|forthcoming|(?:is|are)(?: not)? to|"
     r"(?:due|set|going|expected|plans?|planning|scheduled|slated) to)|['’]ll)\b(?P<gap>.*)"
 )
+#: Between a noun and its time: "the trial is set for Friday".
+_PLANNED = re.compile(r"\b(?:will|(?:is|are) (?:due|set|planned|scheduled|slated|expected))\b")
 _PAST = re.compile(r"\b(?:have|has|had|was|were|did|didn['’]t)(?: \w+){0,2} ?$")
-_CUT_LEAD = re.compile(r"(?:last|next|this|that|since|at|every)")
-_CUT_YEAR = re.compile(r",? ?(?:(?:of )?(?:1[89]|20)[0-9]{2}|(?:last|this|next) year)(?![\w,-]\w)")
+_CUT_LEAD = {"last", "next", "this", "that", "since", "at", "every"}
+#: Here the date is a name, and its year is not the latest one.
+_ATTACKS = re.compile(r"(?:sept?\.?|september) 11(?:th)? (?:terror\w* )?(?:attack|hijack)")
+_CUT_YEAR = re.compile(
+    r",? ?(?:(?:of )?(?:1[89]|20)[0-9]{2}|(?:last|this|next) year)\b(?! (?:people|\w{3,}s)\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +56,11 @@ class _Context:
     #: The date of an event that the span names, as in "a day after the attack".
     event: Parts
     ahead: bool
+
+    @property
+    def story_is_old(self) -> bool:
+        """After "in 1998", "in May" may be that year's or the latest."""
+        return bool(self.previous) and self.previous[0] < self.reference[0] - 1
 
 
 def resolve_dates(doc: Doc, events: Sequence[Event]) -> list[str | None]:
@@ -82,7 +99,9 @@ def resolve_dates(doc: Doc, events: Sequence[Event]) -> list[str | None]:
 def _spelling(time: Span) -> str:
     """The span, with a "last" before it or a year after it that would change its date."""
     doc, text = time.doc, time.text
-    if time.start and _CUT_LEAD.fullmatch(doc[time.start - 1].lower_):
+    if _ATTACKS.search(doc[time.start : time.end + 2].text.lower()):
+        return ""
+    if time.start and doc[time.start - 1].lower_ in _CUT_LEAD:
         text = f"{doc[time.start - 1].text} {text}"
     if year := _CUT_YEAR.match(doc[time.end : time.end + 3].text):
         text = f"{text} {year[0]}"
@@ -92,8 +111,7 @@ def _spelling(time: Span) -> str:
 def _direction(event: Event) -> int:
     """Positive if the event lies ahead, negative if behind; larger if the words say so."""
     trigger = event.trigger
-    window = trigger.doc[max(trigger.start - _TENSE_REACH, 0) : trigger.start]
-    before = _CLAUSE_END.split(" ".join(clean(window.text).text.lower().split()) + " ")[-1]
+    before = _clause_before(trigger, 0)
     if _PAST.search(before) and not re.search(r"\b(?:to|will|for)\b", before):
         return -2
     future = _FUTURE.search(before)
@@ -101,7 +119,16 @@ def _direction(event: Event) -> int:
         return 2
     if trigger[0].lower_.endswith("ed") and not re.search(r"\bbe(?:ing)?\b", before):
         return -1
-    return 1 if event.status == "possible" else -1
+    if event.status == "possible":
+        return 1
+    if event.time is not None and 0 < event.time.start - trigger.end <= _TENSE_REACH:
+        return 1 if _PLANNED.match(_clause_before(event.time, trigger.end)) else -1
+    return -1
+
+
+def _clause_before(span: Span, limit: int) -> str:
+    window = span.doc[max(span.start - _TENSE_REACH, limit) : span.start]
+    return _CLAUSE_END.split(" ".join(clean(window.text).text.lower().split()) + " ")[-1]
 
 
 def _resolve(expression: Expression, context: _Context) -> Parts:
@@ -128,12 +155,11 @@ def _shift(shift: Shift, context: _Context) -> Parts:
     if isinstance(shift.origin, str):
         origin = getattr(context, shift.origin)
     else:
-        origin = _resolve(shift.origin, replace(context, ahead=context.ahead and shift.amount < 0))
-    precision = _PRECISION[shift.unit]
+        origin = _resolve(shift.origin, context)
+    step, precision = _UNITS[shift.unit]
     if len(origin) < precision or shift.only_ahead and not context.ahead:
         return ()
-    step = relativedelta(**{f"{shift.unit}s": shift.amount})  # type: ignore[arg-type]
-    return _parts(_first_day(origin) + step)[:precision]
+    return _parts(_first_day(origin) + step * shift.amount)[:precision]
 
 
 def _named(named: Named, context: _Context) -> Parts:
@@ -141,7 +167,7 @@ def _named(named: Named, context: _Context) -> Parts:
     if named.year:
         return _checked((named.year, *stated))
     if named.within:
-        return _within(named, named.within.unit, _shift(named.within, context))
+        return _within(named, stated, named.within.unit, _shift(named.within, context))
     pointer = named.pointer
     anchored = pointer in ("that", "following", "previous")
     origin = context.previous if anchored else context.reference
@@ -158,6 +184,8 @@ def _named(named: Named, context: _Context) -> Parts:
         return _parts(_first_day(origin) + step)
     if pointer == "that":
         return _checked((origin[0], *stated))
+    if not (pointer or ahead or named.weekday is not None) and context.story_is_old:
+        return ()
     if named.day and ahead and not strict:
         origin = _parts(_first_day(origin) - _OVERDUE)
     now = origin[1 : 1 + len(stated)]
@@ -169,27 +197,16 @@ def _named(named: Named, context: _Context) -> Parts:
     return _checked((year, *stated))
 
 
-def _within(named: Named, unit: str, period: Parts) -> Parts:
+def _within(named: Named, stated: Parts, unit: str, period: Parts) -> Parts:
     """The month of a year, the day of a month or the weekday of a week."""
     if not period:
         return ()
-    if named.month:
-        if unit != "year":  # "next month, on 4 March"
-            return _named(replace(named, within=None), _near(period))
-        return _checked((period[0], named.month, named.day)[: 3 if named.day else 2])  # type: ignore[arg-type]
-    if unit == "month" and named.day:
-        return _checked((*period, named.day))
     if unit != "week":
-        return period
+        return _checked((*period, *stated)) if named.month or unit == "month" else period
     day = _first_day(period)
     if named.weekday is None or 6 in (named.weekday, day.weekday()):
         return ()  # Sunday ends one writer's week and starts another's
     return _parts(day + relativedelta(days=named.weekday - day.weekday()))
-
-
-def _near(period: Parts) -> _Context:
-    """A context in which a month or a day is the one nearest to this period."""
-    return _Context(_parts(_first_day(period) + relativedelta(months=6)), (), (), ahead=False)
 
 
 def _season(last_month: int, origin: Parts, pointer: str | None) -> Parts:

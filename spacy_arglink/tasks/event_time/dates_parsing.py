@@ -83,10 +83,14 @@ _REWRITES = [
     for pattern, replacement in [
         (r"[–—−]", "-"),
         (r"['’]s\b", ""),
+        (rf"\b({_DAY})-({_MONTH})-({_YEAR})\b", r"\1 \2 \3"),
+        (rf"\b({_MONTH}\.? (?:{_DAY},? )?{_YEAR}) {_ZONE}\b", r"\1"),
+        (r"['’][0-9]{2}\b", "99"),  # a year without its century is no day of the month
         (r"\b([ap])\. ?m\b\.?", r"\1m"),
         (r"(?<=[0-9])([ap])\.m\b", r"\1m"),
         (r"(?<=[0-9])t(?=[0-9]{2}:)", " "),
         (rf"\b{_HOUR}(?:[:.]?[0-5][0-9]){{0,2}} ?(?:[ap]m|o['’]clock|{_ZONE})\b", " clock "),
+        (r"\b[0-2][0-9][0-5][0-9] ?h(?:rs|ours)\b", " clock "),
         (rf"\b{_HOUR}(?::[0-5][0-9]){{1,2}}z?\b|(?<=\bat )[0-2][0-9][0-5][0-9]\b", " clock "),
         (rf"\b(?:noon|midday|midnight|dawn|dusk|nightfall|lunchtime|{_ZONE})\b", " clock "),
         (r"(?<![0-9])[./]|[./](?![0-9])|,(?![0-9]{3}\b)|[^\w./,$£€%-]", " "),
@@ -100,10 +104,13 @@ _REWRITES = [
         (r"\bthis (past|coming)\b", r"\1"),
     ]
 ]
-_COMMON_NOUN = re.compile(r"\b(?:the|a|that|this) (?:march|fall of(?! [0-9]))\b")
+#: Matched before the text loses its capitals.
+_HOMONYM = re.compile(
+    r"\b(?:(?:[Tt]he|[Aa]|that|this) march|may (?:be|have|not)|sun|sat|wed|[Tt]he Sun)\b"
+)
 _NO_DATE = re.compile(
     rf"\b(?:every|each|daily|weekly|monthly|yearly|annually|anniversary|fiscal|financial|bce?|"
-    rf"b c|{_WEEKDAY}s(?<!tues)(?<!thurs))\b"
+    rf"b c|\w{{3,}}(?<!holi)days|a {_WEEKDAY}(?: {_PART})?$|{_WEEKDAY} of the month)\b"
 )
 _BOUND = re.compile(r"\b(?:after|before|until|till|prior to|ahead of|pre|post|eve of)\b(?! clock)")
 _OFFSET = re.compile(
@@ -123,8 +130,8 @@ _DAY_RANGE = re.compile(
 )
 _YEAR_RANGE = re.compile(rf"\b{_YEAR}[/-][0-9]")
 _CALENDAR = re.compile(
-    rf"\b(?:{_DAY} (?:of |- )?{_MONTH}|{_MONTH}(?: (?:the )?{_DAY}\b)?)"
-    rf"(?: (?:of |in |- )?{_YEAR})?\b"
+    rf"\b(?:{_DAY} (?:of )?{_MONTH}|{_MONTH}(?: (?:the )?{_DAY}\b)?)"
+    rf"(?: (?:of |in )?{_YEAR})?\b(?! [0-9])"
 )
 _LONE_YEAR = re.compile(rf"\b{_YEAR}\b(?![.,%]| {_UNIT}s)")
 _LONE_WEEKDAY = re.compile(rf"\b{_WEEKDAY}\b")
@@ -160,10 +167,10 @@ def parse(spelling: str) -> Expression | None:
     text = " ".join(clean(spelling).text.split())
     if len(text) > _MAX_CHARS:
         return None
-    text = _COMMON_NOUN.sub("it", text).lower()
+    text = alpha2digit(_HOMONYM.sub("it", text), "en", 0).lower()
     for pattern, replacement in _REWRITES:
         text = pattern.sub(replacement, text)
-    text = " ".join(alpha2digit(text, "en", 0).split())
+    text = text.strip()
     try:
         return None if _NO_DATE.search(text) else _expression(text)
     except ValueError:  # no such day
@@ -176,10 +183,6 @@ def _expression(text: str) -> Expression | None:
     if ahead := _IN.fullmatch(text):
         amount = int(ahead[1]) if ahead[1].isdigit() else 1
         return Shift("reference", ahead[2], amount, only_ahead=True)
-    if numeric := _NUMERIC.search(text):
-        return None if _is_bound(text[: numeric.start()]) else _numeric(numeric[0])
-    if _YEAR_RANGE.search(text):
-        return None
     text = _DAY_RANGE.sub(_repeat_month, text)
     for link in re.finditer(rf" {_TO} ", text):
         first, last = _point(text[: link.start()]), _point(text[link.end() :])
@@ -193,6 +196,9 @@ def _expression(text: str) -> Expression | None:
 def _offset(match: re.Match[str]) -> Expression | None:
     """Read "two days ago", "hours later" or "a year after the 2010 quake"."""
     unit, way, rest = match["unit"], match["way"], match["rest"]
+    stated = _point(match.string[: match.end("unit")])
+    if stated and stated != Shift("previous") and way not in ("ago", "back", "from now"):
+        return stated  # "on Friday night after the match"
     origin: Origin | Expression = "previous"
     if way in ("ago", "back", "from now"):
         origin = "reference"
@@ -218,19 +224,20 @@ def _repeat_month(match: re.Match[str]) -> str:
 
 def _point(text: str) -> Expression | None:
     """Read one day, month or year."""
+    text = _BOUND.split(text)[0].strip()  # "before Friday" is not on Friday
+    if numeric := _NUMERIC.search(text):
+        return _numeric(numeric[0])
+    if _YEAR_RANGE.search(text):
+        return None
     period = _period(text)
     if named := _named(text, period):
         before, date = named
         pointer = _POINTER.search(before)
         word = _SYNONYMS.get(pointer[1], pointer[1]) if pointer else None
-        return None if _is_bound(before) else replace(date, pointer=word)
+        return replace(date, pointer=word)
     if _SAME_DAY.fullmatch(text + " ") and re.search(rf"clock|{_PART}|(?:in|during) the day", text):
         return Shift("previous")
-    return None if _is_bound(text) else period
-
-
-def _is_bound(text: str) -> bool:
-    return _BOUND.search(text) is not None
+    return period
 
 
 def _named(text: str, period: Shift | None) -> tuple[str, Named] | None:
@@ -242,9 +249,9 @@ def _named(text: str, period: Shift | None) -> tuple[str, Named] | None:
     if calendar := _find(_CALENDAR, text):
         date = _calendar(calendar[0])
         number = date.year or (int(year[0]) if year else None)
-        if date.day or number or within or not (name or period):
-            date = replace(date, year=number, weekday=weekday, within=within)
-            return text[: calendar.start()], date
+        within = within if within and within.unit == "year" else None
+        date = replace(date, year=number, weekday=weekday, within=within)
+        return text[: calendar.start()], date
     if year:
         return text[: year.start()], Named(int(year[0]))
     if within and (day := _LONE_DAY.search(text)):
@@ -286,7 +293,7 @@ def _period(text: str) -> Shift | None:
 
 def _calendar(text: str) -> Named:
     """dateutil fills gaps from a default, so a part is stated if two defaults agree on it."""
-    text = re.sub(r" (?:the|of|in|-) ", " ", text)
+    text = re.sub(r" (?:the|of|in) ", " ", text)
     first, second = (
         parser.parse(text, default=datetime.datetime(*default)).timetuple()[:3]
         for default in [(2000, 1, 1), (2004, 3, 3)]
@@ -297,8 +304,8 @@ def _calendar(text: str) -> Named:
 
 def _numeric(text: str) -> Range:
     """Both readings of "03/04/2021". A date that starts with its year has only one."""
-    first, last = (
-        Named(*parser.parse(text, default=datetime.datetime.min, dayfirst=flag).timetuple()[:3])
+    first, last = sorted(
+        parser.parse(text, default=datetime.datetime.min, dayfirst=flag).timetuple()[:3]
         for flag in (False, not text[:4].isdigit())
     )
-    return Range(first, last)
+    return Range(Named(*first), Named(*last))
