@@ -1,74 +1,69 @@
-"use strict";
+// Making elements, and the page's addresses: #table, #contents, #doc-3, and #doc-3-e5 for a label.
 
-const tip = document.getElementById("tip");
-const buttons = [...document.querySelectorAll("button[data-key]")];
+const byId = (id) => document.getElementById(id);
+const all = (root, selector) => [...root.querySelectorAll(selector)];
+const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
-function clear(root) {
-  for (const node of root.querySelectorAll(".lit, .chosen")) node.classList.remove("lit", "chosen");
-  for (const node of root.querySelectorAll("[aria-pressed=true]")) node.ariaPressed = "false";
+// Strings among the children become text, never markup.
+function make(name, properties, ...children) {
+  const node = Object.assign(document.createElement(name), properties);
+  node.append(...children.filter(Boolean));
+  return node;
 }
 
-function choose(sheet, key) {
-  clear(sheet);
-  if (!key) return;
-  const all = (selector) => sheet.querySelectorAll(selector);
-  for (const node of all(`[data-argument~="${key}"], [data-of="${key}"]`)) node.classList.add("lit");
-  for (const node of all(`[data-trigger~="${key}"]`)) node.classList.add("chosen");
-  all(`[data-key="${key}"]`)[0].ariaPressed = "true";
+// Unlike scrollIntoView, this leaves a notebook around the page where it is.
+function bringUp(node, share = 0) {
+  // Articles are laid out only near the screen. Those above would otherwise grow after the jump.
+  let article = node.closest("article");
+  for (let i = 0; article && i < 3; i++, article = article.previousElementSibling) {
+    article.classList.add("visited");
+  }
+  scrollBy(0, node.getBoundingClientRect().top - Math.max(16, share * innerHeight));
 }
 
-function showTip(target) {
-  const owner = target.closest?.("[data-tip]");
-  tip.hidden = !owner;
-  if (!owner) return;
-  tip.textContent = owner.dataset.tip;
-  tip.style.left = "0";
-  const box = owner.getBoundingClientRect();
-  const room = document.documentElement.clientWidth - tip.offsetWidth - 4;
-  const below = box.bottom + 4;
-  const top = below + tip.offsetHeight > innerHeight ? box.top - tip.offsetHeight - 4 : below;
-  tip.style.left = `${Math.max(0, Math.min(box.left, room))}px`;
-  tip.style.top = `${Math.max(0, top)}px`;
+// For the table and the contents, the link that was last followed from there.
+const lastLinks = new Map();
+
+function visit(address, byHistory = false) {
+  const [, id, key] = address.match(/^#(table|contents|doc-\d+)(?:-([\w-]+))?$/) ?? [];
+  const place = id && byId(id);
+  const label = key && place?.querySelector(`[data-key="${key}"]`);
+  if (label) return showMention(label);
+  clearChoice();
+  if (!place) return;
+  if (id === "contents") place.open = true;
+  const last = lastLinks.get(place);
+  if (last?.isConnected) {
+    if (!byHistory) bringUp(last, 0.4);
+    last.focus({ preventScroll: true });
+  } else {
+    bringUp(place);
+    place.querySelector("h2 a, summary, h2[tabindex]").focus({ preventScroll: true });
+  }
 }
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest("nav a");
-  if (link) {
-    // In a notebook's frame, following the link would load the notebook itself.
-    event.preventDefault();
-    const heading = document.querySelector(`${link.getAttribute("href")} h2`);
-    heading.scrollIntoView();
-    heading.focus();
-    return;
+  const link = event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  const address = link.getAttribute("href");
+  const origin = link.closest("#table, #contents");
+  if (origin) lastLinks.set(origin, link);
+  // A notebook's frame has no address of its own: following a link would load the notebook.
+  if (location.protocol !== "about:") {
+    if (origin) history.replaceState(null, "", `#${origin.id}`);
+    if (address !== location.hash) history.pushState(null, "", address);
   }
-  const node = event.target.closest("[data-key], [data-trigger]");
-  if (!node) return;
-  // Events that share a trigger take turns, and after the last none is chosen.
-  const sheet = node.closest(".sheet");
-  const keys = (node.dataset.key ?? node.dataset.trigger).split(" ");
-  const current = sheet.querySelector("[aria-pressed=true]")?.dataset.key;
-  choose(sheet, keys[keys.indexOf(current) + 1]);
-  tip.hidden = true;
+  visit(address);
 });
-
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Escape") {
-    clear(document);
-    tip.hidden = true;
-  }
-  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  const position = buttons.indexOf(event.target);
-  if (step && position >= 0 && !event.altKey && !event.metaKey) {
-    event.preventDefault();
-    buttons[position + step]?.focus();
-  }
+addEventListener("hashchange", () => visit(location.hash, true));
+addEventListener("load", () => {
+  if (location.hash) visit(location.hash);
 });
-
-document.addEventListener("mouseover", (event) => showTip(event.target));
-document.addEventListener("focusin", (event) => showTip(event.target));
-document.addEventListener("scroll", () => tip.hidden || showTip(document.activeElement));
 
 if (window.frameElement) {
-  const fit = () => (frameElement.style.height = `${Math.min(document.body.offsetHeight + 2, 720)}px`);
+  const fit = () => {
+    frameElement.style.height = `${Math.min(Math.max(document.body.offsetHeight + 2, 360), 720)}px`;
+  };
   new ResizeObserver(fit).observe(document.body);
 }

@@ -8,6 +8,9 @@ import html
 from collections.abc import Iterable
 from importlib.resources import files
 
+_STYLES = ("page.css", "table.css", "sheet.css")
+_SCRIPTS = ("page.js", "sheet.js", "timeline.js", "table.js")
+
 
 class Markup(str):
     """HTML. Any other string is text, and gets escaped."""
@@ -24,7 +27,7 @@ class Page(str):
 def element(name: str, *children: str | Iterable[str], **attributes: object) -> Markup:
     """`class_` and `data_tip` are written `class` and `data-tip`. None leaves an attribute out."""
     written = "".join(
-        f' {key.rstrip("_").replace("_", "-")}="{_escape(str(value))}"'
+        f' {key.rstrip("_").replace("_", "-")}="{_escape(str(value), quote=True)}"'
         for key, value in attributes.items()
         if value is not None
     )
@@ -33,10 +36,9 @@ def element(name: str, *children: str | Iterable[str], **attributes: object) -> 
     return Markup(f"<{name}{written}>{content}</{name}>")
 
 
-def page(title: str, *body: str | Iterable[str]) -> Page:
-    style, script = (
-        files(__package__).joinpath(f"page.{e}").read_text("utf-8") for e in ("css", "js")
-    )
+def page(title: str, opening: Iterable[str], articles: Iterable[str]) -> Page:
+    """The script stands before the articles, so the opening works while they still load."""
+    style, script = _joined(_STYLES), f'"use strict";\n{_joined(_SCRIPTS)}'
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
     head = element(
@@ -48,10 +50,16 @@ def page(title: str, *body: str | Iterable[str]) -> Page:
         element("style", Markup(style)),
     )
     tip = element("div", id="tip", role="tooltip", hidden="")
-    content = element("body", element("main", *body), tip, element("script", Markup(script)))
+    panel = element("aside", id="panel", popover="manual", aria_label="Details", aria_live="polite")
+    main = element("main", opening, element("script", Markup(script)), element("div", articles))
+    content = element("body", tip, panel, main)
     return Page(f"<!DOCTYPE html>\n{element('html', head, content, lang='en')}\n")
 
 
-def _escape(text: str) -> str:
+def _joined(names: Iterable[str]) -> str:
+    return "\n".join(files(__package__).joinpath(name).read_text("utf-8") for name in names)
+
+
+def _escape(text: str, quote: bool = False) -> str:
     # A parser would turn a bare carriage return into a line feed.
-    return html.escape(text).replace("\r", "&#13;").replace("\0", "\ufffd")
+    return html.escape(text, quote).replace("\r", "&#13;").replace("\0", "\ufffd")

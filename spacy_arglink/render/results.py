@@ -6,27 +6,30 @@ from collections.abc import Iterable, Sequence
 
 from spacy.tokens import Doc
 
+from ..annotations.dates import get_reference_date
 from ..annotations.results import annotated_layers
 from ..errors import ArglinkError
 from ..io.jsonl import source_of
+from .key import key
 from .page import Markup, element, page
 from .sheet import sheet
-
-HINT = (
-    "Choose a trigger or a relation to see its arguments, and point at it for the scores. "
-    "Keys: Tab or the left and right arrows move, Enter chooses, Escape clears."
-)
+from .table import IncidentTable
+from .wording import counted
 
 
 def render(docs: Doc | Iterable[Doc], *, title: str = "Events and relations") -> str:
     """One self-contained HTML page. A notebook shows it when it is a cell's value."""
-    articles, names = [], []
+    articles, names, table = [], [], IncidentTable()
+    marks: set[str] = set()
     for number, doc in enumerate([docs] if isinstance(docs, Doc) else docs, 1):
         if not isinstance(doc, Doc):
             raise ArglinkError(f"`render` takes Docs, such as nlp(text), not {type(doc).__name__}.")
         names.append(name_of(doc, number))
-        articles.append(article(number, names[-1], _counts(doc), sheet(doc)))
-    return page(title, element("p", HINT, class_="hint"), contents(names), articles)
+        articles.append(article(number, names[-1], _about(doc), sheet(doc, marks)))
+        table.add(doc, number)
+    header = element("header", element("h1", title), key(marks))
+    opening = [_shortcuts(table, names), header, table.markup(names), contents(names)]
+    return page(title, opening, articles or [element("p", "There are no documents.")])
 
 
 def name_of(doc: Doc, number: int) -> str:
@@ -35,24 +38,32 @@ def name_of(doc: Doc, number: int) -> str:
 
 
 def article(number: int, name: str, about: str, *content: str) -> Markup:
-    heading = element("h2", name, " ", element("small", about), tabindex=-1)
+    link = element("a", name, href=f"#doc-{number}")
+    heading = element("h2", link, " ", element("small", about))
     return element("article", heading, content, id=f"doc-{number}")
 
 
 def contents(names: Sequence[str]) -> str:
-    if len(names) < 5:
+    if not _has_contents(names):
         return ""
     links = (element("a", name, href=f"#doc-{n}") for n, name in enumerate(names, 1))
-    items = element("ol", (element("li", link) for link in links))
-    return element(
-        "details", element("summary", f"{len(names):,} documents"), element("nav", items)
-    )
+    items = element("nav", element("ol", (element("li", link) for link in links)))
+    return element("details", element("summary", f"{len(names):,} documents"), items, id="contents")
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def _has_contents(names: Sequence[str]) -> bool:
+    return len(names) >= 5
 
 
-def _counts(doc: Doc) -> str:
+def _shortcuts(table: IncidentTable, names: Sequence[str]) -> str:
+    """Links that stay on the screen, for a page that is longer than one article."""
+    links = [element("a", "Table", href="#table")] if table.rows and len(names) > 1 else []
+    links += [element("a", "Contents", href="#contents")] if _has_contents(names) else []
+    return element("nav", links, id="shortcuts", aria_label="Shortcuts") if links else ""
+
+
+def _about(doc: Doc) -> str:
     layers = annotated_layers(doc).items()
-    return ", ".join(counted(len(results), layer.result.noun) for layer, results in layers)
+    counts = ", ".join(counted(len(results), layer.result.noun) for layer, results in layers)
+    date = get_reference_date(doc)
+    return " · ".join(filter(None, [date and f"written {date}", counts]))

@@ -1,23 +1,26 @@
-"""One document's text, with its events in it and its relations beside it."""
+"""One document's text, with its events marked in it and their labels beside it."""
 
 from __future__ import annotations
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from spacy.tokens import Doc, Span
 
 from ..annotations import Argument, DiscourseRelation, Event
 from ..annotations.fields import ResultType
-from ..annotations.layers import ARGUMENT, EVENT, EVENTS, RELATION, RELATIONS
+from ..annotations.layers import ARGUMENT, EVENT, EVENTS, INCIDENTS, RELATION, RELATIONS
 from ..annotations.results import anchor_of, annotated_layers, spans_of
 from ..annotations.types import describe_relation
+from ..io.jsonl import EventIndex
+from ..io.type_names import plain_role, plain_type
 from ..text.sentences import sentence_starts
+from .inline import Inline, Owner
 from .page import Markup, element
 from .tooltips import field_lines
+from .wording import STATUS_NAMES, is_weak, relation_name, scored, side_names, two_places
 
 #: Whether to flag an event, one of its arguments or a relation as wrong.
 Judge = Callable[[Event | DiscourseRelation, Argument | None], bool]
@@ -25,151 +28,166 @@ Judge = Callable[[Event | DiscourseRelation, Argument | None], bool]
 _LANES = 6
 
 
-def sheet(doc: Doc, is_wrong: Judge = lambda *_: False) -> Markup:
-    """Labels are attributes and not text, so that copying from the page gives the text alone."""
-    text, inline = doc.text, _Inline()
-    layers = annotated_layers(doc)
-    for number, event in enumerate(layers.pop(EVENTS, ())):
-        inline.add_event(f"e{number}", event, is_wrong)
-    relations = layers.pop(RELATIONS, [])
+def sheet(doc: Doc, marks: set[str], is_wrong: Judge = lambda *_: False) -> Markup:
+    """The kinds of mark that it draws are added to `marks`.
+
+    Labels stand outside the sentences, so that searching or copying meets the text alone.
+    """
+    drawn, layers = _Sheet(doc, marks, is_wrong), annotated_layers(doc)
+    events = layers.pop(EVENTS, [])
+    index = EventIndex(events)
+    incident_of = {
+        index(event): number
+        for number, incident in enumerate(layers.pop(INCIDENTS, ()))
+        for event in incident.events
+    }
+    for number, event in enumerate(events):
+        drawn.add_event(f"e{number}", event, incident_of.get(number))
+    for number, relation in enumerate(layers.pop(RELATIONS, ())):
+        drawn.add_relation(f"r{number}", relation)
     for layer, results in layers.items():
         for number, result in enumerate(results):
-            inline.add_result(f"{layer.name}-{number}", layer.result, result)
-    for number, relation in enumerate(relations):
-        for label, span, parts in (
-            ("arg1", relation.arg1, relation.arg1_parts),
-            ("arg2", relation.arg2, relation.arg2_parts),
-        ):
-            inline.add_argument(f"r{number}", label, parts or [span], None, False)
-    starts = [doc[i].idx for i in sentence_starts(doc)]
-    chips, brackets = _between(relations, starts, is_wrong)
-    rows = []
-    for i, content in enumerate(inline.sentences(text, [*starts, len(text)])):
-        if chips[i]:
-            rows.append(element("div", chips[i], class_="between", style=f"grid-row:{2 * i + 1}"))
-        style = f"grid-row:{2 * i + 2}"
-        rows.append(element("p", content, class_="sentence", dir="auto", style=style))
-    return element("div", rows, brackets, class_="sheet", lang=doc.lang_ or None)
+            drawn.add_result(f"{layer.name}-{number}", layer.result, result)
+    return drawn.markup()
 
 
-class _Inline:
-    """Spans may cross, so the text is cut at all their edges and each piece lists its owners."""
+class _Sheet:
+    def __init__(self, doc: Doc, marks: set[str], is_wrong: Judge) -> None:
+        self.doc, self.marks, self.is_wrong = doc, marks, is_wrong
+        self.starts = [doc[i].idx for i in sentence_starts(doc)]
+        self.inline = Inline()
+        #: Labels by the number of their sentence.
+        self.above: defaultdict[int, list[Markup]] = defaultdict(list)
+        self.beside: defaultdict[int, list[Markup]] = defaultdict(list)
+        self.roles: list[Markup] = []
+        self.brackets: list[Markup] = []
 
-    def __init__(self) -> None:
-        self.opening: defaultdict[int, list[tuple[str, str, str | None]]] = defaultdict(list)
-        self.closing: defaultdict[int, list[tuple[str, str, str | None]]] = defaultdict(list)
-        self.before: defaultdict[int, list[Markup]] = defaultdict(list)
-        self.after: defaultdict[int, list[tuple[int, Markup]]] = defaultdict(list)
-
-    def add_event(self, key: str, event: Event, is_wrong: Judge) -> None:
-        tip = "\n".join([_scored(event.type, event.score), *field_lines(EVENT, event)])
-        self._cover(event.trigger, ("trigger", key, tip))
-        said = [f"{event.trigger.text}: {tip}"]
+    def add_event(self, key: str, event: Event, incident: int | None) -> None:
+        name = plain_type(event.type)
+        tip = [scored(name, event.score), event.type]
+        looks = ["weak"] if is_weak(event.score) else []
+        if event.status:
+            tip.append(scored(f"status: {STATUS_NAMES[event.status].lower()}", event.status_score))
+            looks += [] if event.status == "actual" else [event.status]
+        self.inline.cover(event.trigger, Owner(True, key, ("trigger", *looks)))
+        label = self._label(
+            key,
+            name,
+            event.type,
+            [*tip, *field_lines(EVENT, event)],
+            ["event", *looks, *self._wrong(event)],
+            data_word=event.trigger.text,
+            data_incident=incident,
+        )
+        self.beside[self._sentence(event.trigger)].append(label)
         for argument in event.arguments:
-            about = _scored(argument.role, argument.score)
-            about += f" (the event {argument.event.type})" if argument.event else ""
-            about += "".join(f", {line}" for line in field_lines(ARGUMENT, argument))
-            spans = argument.parts or [argument.span]
-            # A span may be an argument of several events, so its tip names the trigger.
-            whose = f"{about}, of “{event.trigger.text}”"
-            self.add_argument(key, argument.role, spans, whose, is_wrong(event, argument))
-            said.append(f"{about}: {argument.span.text}")
-        label = event.type.replace(".n/a", "")
-        button = _button("event", key, label, "\n".join(said), is_wrong(event, None))
-        self.after[event.trigger.end_char].append((len(event.trigger), button))
+            self._add_argument(key, event, argument)
+        if event.time is not None:
+            self._add_role(key, "time", "When", [event.time])
 
-    def add_result(self, key: str, result_type: ResultType, result: Any) -> None:
-        """A result that the page has no special way to draw: a label after its anchor."""
-        anchor = anchor_of(result_type, result)
-        label = getattr(result, result_type.label.name) if result_type.label else result_type.noun
-        tip = "\n".join([result_type.noun, *field_lines(result_type, result)])
-        for span in spans_of(result_type, result):
-            self._cover(span, ("argument", key, tip))
-        self.after[anchor.end_char].append(
-            (len(anchor), _button("relation", key, label, tip, False))
-        )
-
-    def add_argument(
-        self, key: str, role: str, spans: Sequence[Span], tip: str | None, wrong: bool
-    ) -> None:
-        for span in spans:
-            self._cover(span, ("argument", key, tip))
-            self.before[span.start_char].append(element("span", class_="opens", data_of=key))
-            classes = "role wrong" if wrong else "role"
-            label = element("span", class_=classes, data_of=key, data_label=role, data_tip=tip)
-            self.after[span.end_char].append((len(span), label))
-
-    def sentences(self, text: str, bounds: list[int]) -> Iterator[list[str]]:
-        active: list[tuple[str, str, str | None]] = []
-        content: list[str] = []
-        ends = set(bounds)
-        for start, end in pairwise(sorted({*bounds, *self.opening, *self.closing})):
-            for owner in self.closing.get(start, ()):
-                active.remove(owner)
-            active += self.opening.get(start, ())
-            content += [*self.before.get(start, ()), _piece(text[start:end], active)]
-            content += [label for _, label in sorted(self.after.get(end, ()), key=lambda x: x[0])]
-            if end in ends:
-                yield content
-                content = []
-
-    def _cover(self, span: Span, owner: tuple[str, str, str | None]) -> None:
-        self.opening[span.start_char].append(owner)
-        self.closing[span.end_char].append(owner)
-
-
-def _piece(text: str, owners: Sequence[tuple[str, str, str | None]]) -> str:
-    if not owners:
-        return text
-    triggers, arguments = (
-        " ".join(dict.fromkeys(key for kind, key, _ in owners if kind == wanted))
-        for wanted in ("trigger", "argument")
-    )
-    return element(
-        "span",
-        text,
-        data_trigger=triggers or None,
-        data_argument=arguments or None,
-        data_tip="\n".join(dict.fromkeys(tip for _, _, tip in owners if tip)) or None,
-    )
-
-
-def _between(
-    relations: Sequence[DiscourseRelation], starts: list[int], is_wrong: Judge
-) -> tuple[defaultdict[int, list[Markup]], list[Markup]]:
-    """A label above each relation's later sentence, and a bracket from the earlier one."""
-    chips: defaultdict[int, list[Markup]] = defaultdict(list)
-    brackets = []
-    for number, relation in enumerate(relations):
-        first, last = sorted(
-            bisect_right(starts, span.start_char) - 1 for span in (relation.arg1, relation.arg2)
-        )
-        tip = [_scored(relation.kind, relation.kind_score)]
-        tip += [_scored(sense, relation.score) for sense in relation.accepted_senses]
+    def add_relation(self, key: str, relation: DiscourseRelation) -> None:
+        """A label above the later sentence, and a bracket from the earlier one."""
+        name = relation_name(relation)
+        score = relation.score if relation.accepted_senses else relation.kind_score
+        tip = [scored(name, score), *relation.accepted_senses]
+        tip += [scored(f"kind: {relation.kind}", relation.kind_score)]
         tip += field_lines(RELATION, relation)
-        key, label = f"r{number}", describe_relation(relation)
-        chips[last].append(
-            _button("relation", key, label, "\n".join(tip), is_wrong(relation, None))
+        classes = ["relation", *(["weak"] if is_weak(score) else []), *self._wrong(relation)]
+        first, last = sorted(map(self._sentence, (relation.arg1, relation.arg2)))
+        self.above[last].append(self._label(key, name, describe_relation(relation), tip, classes))
+        names = side_names(relation)
+        self._add_role(
+            key, "arg1", names[0], relation.arg1_parts or [relation.arg1], notes=["arg1"]
+        )
+        self._add_role(
+            key, "arg2", names[1], relation.arg2_parts or [relation.arg2], notes=["arg2"]
         )
         if first < last:
-            lane = min(last - first, _LANES)
-            style = f"grid-row:{2 * first + 3}/{2 * last + 2};--lane:{lane}"
-            brackets.append(element("span", class_="bracket", data_of=key, style=style))
-    return chips, brackets
+            style = f"grid-row:{2 * first + 3}/{2 * last + 2};--lane:{min(last - first, _LANES)}"
+            self.brackets.append(element("span", class_="bracket", data_of=key, style=style))
 
+    def add_result(self, key: str, result_type: ResultType, result: Any) -> None:
+        """A result that the page has no special way to draw: a label beside its anchor."""
+        name = getattr(result, result_type.label.name) if result_type.label else result_type.noun
+        tip = [result_type.noun, *field_lines(result_type, result)]
+        label = self._label(key, name, name, tip, ["other"])
+        self.beside[self._sentence(anchor_of(result_type, result))].append(label)
+        for span in spans_of(result_type, result):
+            self._add_role(key, result_type.noun, result_type.noun, [span])
 
-def _button(kind: str, key: str, label: str, tip: str, wrong: bool) -> Markup:
-    return element(
-        "button",
-        type="button",
-        class_=f"{kind} wrong" if wrong else kind,
-        data_key=key,
-        data_label=label,
-        data_tip=tip,
-        aria_label=tip,
-        aria_pressed="false",
-    )
+    def markup(self) -> Markup:
+        text, rows = self.doc.text, []
+        for i, content in enumerate(self.inline.sentences(text, [*self.starts, len(text)])):
+            if labels := self.above.get(i):
+                rows.append(element("div", labels, class_="between", style=f"grid-row:{2 * i + 1}"))
+            sentence = element("p", content, class_="sentence", dir="auto")
+            beside = element("div", self.beside[i], class_="beside") if i in self.beside else ""
+            style = f"grid-row:{2 * i + 2}"
+            rows.append(element("div", sentence, beside, class_="line", style=style))
+        language = self.doc.lang_ or None
+        return element("div", rows, self.brackets, self.roles, class_="sheet", lang=language)
 
+    def _add_argument(self, key: str, event: Event, argument: Argument) -> None:
+        spans = argument.parts or [argument.span]
+        notes = [f"event: {plain_type(argument.event.type)}"] if argument.event else []
+        notes += field_lines(ARGUMENT, argument)
+        name = plain_role(event.type, argument.role)
+        self._add_role(key, argument.role, name, spans, argument.score, notes, ("argument",))
+        if argument.referent is not None:
+            self._add_role(key, "referent", f"“{argument.span.text}” is", [argument.referent])
+        if self.is_wrong(event, argument):
+            self.marks.add("wrong")
+            flag = element("span", class_="flag wrong", data_label=argument.role)
+            self.inline.after[spans[-1].end_char].append(flag)
 
-def _scored(label: str, score: float | None) -> str:
-    return label if score is None else f"{label} {score:.2f}"
+    def _add_role(
+        self,
+        key: str,
+        label: str,
+        name: str,
+        spans: Sequence[Span],
+        score: float | None = None,
+        notes: Sequence[str] = (),
+        classes: tuple[str, ...] = (),
+    ) -> None:
+        """A span to light when `key` is chosen. The script places its name above it."""
+        number = str(len(self.roles))
+        self.marks.update(classes)
+        for span in spans:
+            self.inline.cover(span, Owner(False, number, classes))
+        role = element(
+            "span",
+            class_="role weak" if is_weak(score) else "role",
+            data_of=key,
+            data_n=number,
+            data_label=label,
+            data_name=name,
+            data_score=two_places(score),
+            data_note=", ".join(notes) or None,
+            data_text=" … ".join(span.text for span in spans) if len(spans) > 1 else None,
+        )
+        self.roles.append(role)
+
+    def _label(
+        self, key: str, name: str, code: str, tip: list[str], classes: list[str], **data: object
+    ) -> Markup:
+        """`code` is the label as the results spell it, which the browser's search reveals."""
+        self.marks.update(classes)
+        remarks = [STATUS_NAMES.get(c, c).lower() for c in classes if c in (*STATUS_NAMES, "weak")]
+        return element(
+            "button",
+            name,
+            [" ", element("em", ", ".join(remarks))] if remarks else "",
+            element("code", code, hidden="until-found") if code != name else "",
+            class_=" ".join(classes),
+            data_key=key,
+            data_tip="\n".join(tip),
+            aria_pressed="false",
+            **data,
+        )
+
+    def _wrong(self, result: Event | DiscourseRelation) -> list[str]:
+        return ["wrong"] if self.is_wrong(result, None) else []
+
+    def _sentence(self, span: Span) -> int:
+        return bisect_right(self.starts, span.start_char) - 1

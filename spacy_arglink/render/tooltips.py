@@ -9,8 +9,8 @@ from ..annotations.layers import ARGUMENT, EVENT, RELATION
 
 #: The fields that the page draws or words in a way of its own.
 _DRAWN = {
-    EVENT: {"type", "score", "trigger", "arguments"},
-    ARGUMENT: {"role", "score", "span"},
+    EVENT: {"type", "score", "trigger", "arguments", "status", "status_score", "time"},
+    ARGUMENT: {"role", "score", "span", "referent"},
     RELATION: {"kind", "kind_score", "sense", "score", "arg1", "arg2"},
 }
 
