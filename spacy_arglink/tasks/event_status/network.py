@@ -1,0 +1,74 @@
+"""The network that reads a trigger with the words around it, and scores each status."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import embedding
+
+from ...errors import ArglinkError
+from ...pipe.network import Network, feed_forward, in_batches, projection
+from ...text.words import Extent
+
+_HEADS = 4
+_BATCH_WORDS = 4096
+
+
+@dataclass(frozen=True)
+class Mention:
+    """Rows of the vectors."""
+
+    trigger: Extent
+    sentence: Extent
+
+
+class StatusNetwork(Network):
+    """The trigger attends to its neighbours, where cues such as "nobody" and "feared" stand."""
+
+    def __init__(self, n_in: int, n_statuses: int, width: int, before: int, after: int) -> None:
+        super().__init__()
+        if width < 1 or width % _HEADS or min(before, after) < 0:
+            raise ArglinkError(
+                f"The status model needs a `width` that is a positive multiple of {_HEADS}, and "
+                f"`before` and `after` of 0 or more, not {width}, {before} and {after}."
+            )
+        self.spec = {
+            "n_in": n_in,
+            "n_statuses": n_statuses,
+            "width": width,
+            "before": before,
+            "after": after,
+        }
+        self.before, self.after = before, after
+        self.dropout = nn.Dropout(0.0)
+        self.trigger = projection(n_in, width)
+        self.word = nn.Sequential(nn.Linear(n_in, width), nn.LayerNorm(width))
+        self.distances = nn.Parameter(0.3 * torch.randn(before + 1 + after, width))
+        self.relate = nn.Sequential(nn.Linear(width, width), nn.GELU())
+        self.attention = nn.Linear(width, _HEADS, bias=False)
+        self.values = nn.Linear(width, width)
+        self.classify = feed_forward(2 * width, width, n_statuses)
+
+    def forward(self, vectors: Tensor, mentions: Sequence[Mention]) -> list[Tensor]:
+        """(statuses,) logits for each mention."""
+        lengths = [len(self.distances)] * len(mentions)
+        run = partial(self._classify, vectors)
+        return in_batches(run, mentions, lengths, _BATCH_WORDS, vectors.device)
+
+    def _classify(self, vectors: Tensor, mentions: list[Mention]) -> list[Tensor]:
+        bounds = torch.tensor([[*m.trigger, *m.sentence] for m in mentions], device=vectors.device)
+        start, end, low, high = bounds.T[:, :, None]
+        rows = start + torch.arange(-self.before, self.after + 1, device=vectors.device)
+        inside = (low <= rows) & (rows < high)  # (mentions, neighbours)
+        needed, places = rows.where(inside, start).unique(return_inverse=True)
+        trigger = self.trigger(embedding(torch.cat([start, end - 1], dim=1), vectors).mean(1))
+        # One dropout mask for all words: drawing one for each would take longer than the rest.
+        words = self.word(embedding(needed, vectors) * self.dropout(torch.ones_like(vectors[0])))
+        related = self.relate(embedding(places, words) + self.distances + trigger[:, None])
+        weights = self.attention(related).masked_fill(~inside[..., None], -torch.inf).softmax(1)
+        cues = (self.values(related).unflatten(-1, (_HEADS, -1)) * weights[..., None]).sum(1)
+        return list(self.classify(self.dropout(torch.cat([trigger, cues.flatten(1)], dim=-1))))
