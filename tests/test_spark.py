@@ -13,7 +13,8 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_arglink import ArglinkError, Argument, DiscourseRelation, Event, to_dict
+from spacy_arglink import ArglinkError, Argument, DiscourseRelation, Event, Incident, to_dict
+from spacy_arglink.annotations.layers import LAYERS
 
 from .support import ROOT, TEXT, close_to, discourse_gold, event_gold
 
@@ -65,12 +66,14 @@ def load(**overrides):
 def annotate_fully(doc):
     """Results with the optional keys that the tiny pipeline never predicts."""
     parts = [doc[0:1], doc[2:3]]
-    inner = Event(trigger=doc[1:2], type="inner")
+    facts = {"status": "negated", "status_score": 0.5, "time": doc[4:5]}
+    inner = Event(trigger=doc[1:2], type="inner", date=doc._.reference_date, **facts)
     arguments = [
         Argument(role="cause", span=doc[1:2], event=inner),
-        Argument(role="theme", span=doc[0:3], parts=parts),
+        Argument(role="theme", span=doc[0:3], parts=parts, quantity=2, referent=doc[:1]),
     ]
     doc._.events = [inner, Event(trigger=doc[3:4], type="outer", arguments=arguments)]
+    doc._.incidents = [Incident(events=doc._.events, score=0.5)]
     sense = "Contingency.Cause.Reason"
     doc._.discourse_relations = [
         DiscourseRelation(
@@ -166,13 +169,13 @@ def without_nulls(value):
 
 
 def collected(results):
-    rows = results.select("events", "discourse_relations", "error").collect()
+    rows = results.select(*LAYERS, "error").collect()
     return [without_nulls(row.asDict(recursive=True)) for row in rows]
 
 
 def expected(doc):
     data = to_dict(doc)
-    return close_to(without_nulls({key: data[key] for key in ("events", "discourse_relations")}))
+    return close_to(without_nulls({key: data[key] for key in LAYERS}))
 
 
 def test_two_executors_equal_one_process_and_load_once(spark, nlp, logged):
@@ -224,6 +227,25 @@ def test_the_schema_holds_the_optional_keys(spark, nlp):
     assert collected(results) == [expected(annotate_fully(nlp(text)))]
 
 
+@pytest.mark.parametrize(
+    ("value", "order", "date", "error"),
+    [
+        ("date'2021-03-07'", None, "2021-03-07", None),
+        ("timestamp'2021-03-07 23:30:00'", None, "2021-03-07", None),
+        ("timestamp_ntz'2021-03-07 00:30:00'", None, "2021-03-07", None),
+        ("'07/03/2021'", "dmy", "2021-03-07", None),
+        ("'07/03/2021'", None, None, "day: '07/03/2021' is ambiguous.* Set `date_order` to dmy"),
+        ("date(null)", None, None, None),
+    ],
+)
+def test_a_date_column(spark, value, order, date, error):
+    frame = frame_of(spark, ["Every key is set here."]).selectExpr("text", f"{value} as day")
+    results = extract(frame, model=MODEL, date_column="day", date_order=order)
+    (row,) = results.selectExpr("incidents[0].date", "error").collect()
+    assert row[0] == date
+    assert re.match(error, row.error) if error else row.error is None
+
+
 def test_offsets_suit_substring(spark):
     results = extract(frame_of(spark, ["Every key😀é is set here."]), model=MODEL)
     triggers = results.selectExpr("text as whole", "inline(events.trigger)")
@@ -245,14 +267,16 @@ def test_other_columns_pass_through(spark):
     )
     frame = frame.withMetadata("far", {"unit": "time"})
     results = extract(frame, "my.`text", model=MODEL, prefix="nlp.")
-    assert results.schema.fields[:-3] == frame.schema.fields
-    assert results.columns[-3:] == ["nlp.events", "nlp.discourse_relations", "nlp.error"]
+    assert results.schema.fields[:-4] == frame.schema.fields
+    assert results.columns[-4:] == [
+        f"nlp.{name}" for name in ("events", "discourse_relations", "error", "incidents")
+    ]
 
     def printed(rows):
         rows = rows.toDF(*(f"c{i}" for i in range(len(rows.columns))))
         return rows.selectExpr(*(f"string({name})" for name in rows.columns)).collect()
 
-    assert [row[:-3] for row in printed(results)] == [row[:] for row in printed(frame)]
+    assert [row[:-4] for row in printed(results)] == [row[:] for row in printed(frame)]
 
 
 def test_filters_cost_no_extra_runs(spark, logged):
@@ -288,6 +312,9 @@ def test_a_pipeline_that_cannot_load_fails_the_job(spark, tmp_path):
         ("'a' as text, 1 as Events, 2 as error", {}, r"already has .*\['Events', 'error'\]"),
         ("'a' as text, 1 as my_error", {"prefix": "my_"}, r"already has .*\['my_error'\]"),
         ("'a' as text", {"column": 0}, "a column's name"),
+        ("'a' as text, 1 as day", {"date_column": "day"}, "a timestamp or a string, not int"),
+        ("'a' as text", {"date_column": "day"}, "no column 'day'"),
+        ("'a' as text", {"date_order": "DMY"}, "one of dmy, mdy, ymd"),
         ("'a' as text", {"batch_size": 0}, "at least 1"),
         ("'a' as text", {"model": spacy.blank("en")}, "nlp.to_disk"),
     ],

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from dataclasses import replace
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
@@ -14,34 +13,21 @@ from tqdm import tqdm
 
 from ..backend.environment import PRECISION_VARIABLE
 from ..errors import ArglinkError
-from ..io.compression import COMPRESSORS, ending
+from ..io.compression import ending
 from ..io.files import is_pipe, reading_as
-from ..runner import output_formats
+from ..io.written_dates import DateOrder
 from ..runner.batches import batches
 from ..runner.extractor import Extractor
 from ..runner.inputs import BY_ENDING, InputReader
 from ..runner.job import ExtractionJob
 from ..runner.notes import LanguageWarning, note
 from ..runner.output import Output
+from ..runner.output_formats import OutputFormat, choose_format
+from ..runner.reference_dates import ReferenceDates
 from ..runner.resumable import ResumableOutput
 from ..runner.sources import find_sources
 from ..runner.workers import Workers
 from . import gpu
-
-#: Endings that promise a format which we do not write.
-_OTHER_OUTPUTS = (
-    ".xlsx",
-    ".xls",
-    ".parquet",
-    ".xml",
-    ".pdf",
-    ".zip",
-    ".7z",
-    ".tar",
-    ".tgz",
-    ".zst",
-    ".lz4",
-)
 
 
 class InputFormat(StrEnum):
@@ -70,14 +56,27 @@ def extract(
         typer.Option(
             "--output",
             "-o",
-            help="A .jsonl, .csv, .tsv, .html or .spacy file; by default JSON Lines are printed.",
+            help="A .jsonl, .csv, .tsv, .parquet, .html or .spacy file; by default it is printed.",
         ),
+    ] = None,
+    table: Annotated[
+        str | None,
+        typer.Option(help="One table: incidents, events, arguments or relations."),
     ] = None,
     text_field: Annotated[
         str | None, typer.Option(help="The field or column with the text; by default text.")
     ] = None,
     id_field: Annotated[
         str | None, typer.Option(help="The one that names a document; by default id.")
+    ] = None,
+    date_field: Annotated[
+        str | None, typer.Option(help="The one that says when a document was written.")
+    ] = None,
+    date: Annotated[
+        str | None, typer.Option(help="When all the documents were written, as in 2021-03-07.")
+    ] = None,
+    date_order: Annotated[
+        DateOrder | None, typer.Option(help="How to read a date such as 03/04/2021.")
     ] = None,
     input_format: Annotated[
         InputFormat | None, typer.Option(help="By default a file's ending decides.")
@@ -101,16 +100,18 @@ def extract(
     ] = False,
     gpu_id: Annotated[int, typer.Option(help=gpu.HELP)] = -1,
 ) -> None:
-    """Find events and discourse relations."""
+    """Find events, incidents and discourse relations."""
     if gpu_id >= 0 and workers > 1:
         raise ArglinkError("--workers is for the CPU. With --gpu-id, leave it out.")
     gpu.activate(gpu_id)
     whole = input_format in (None, InputFormat.text, InputFormat.html)
-    records = bool(text_field or id_field or not whole)
-    form = _output_format(output or Path("-"))
+    records = bool(text_field or id_field or date_field or not whole)
+    form = choose_format(output or Path("-"), table)
+    dates = ReferenceDates.from_options(date_field, date, date_order)
     kind = "html" if input_format is InputFormat.html else "records" if records else "text"
     sources, faults = find_sources(inputs, kind, output)
     reading = {"text_field": text_field, "id_field": id_field, "input_format": input_format}
+    reading |= {"date_field": date_field, "date": dates.for_all, "date_order": date_order}
     tuning = {
         "trigger_threshold": trigger_threshold,
         "argument_threshold": argument_threshold,
@@ -119,12 +120,14 @@ def extract(
     }
     options = {f"--{key.replace('_', '-')}": v for key, v in {**reading, **tuning}.items()}
     options |= {"--encoding": encoding, PRECISION_VARIABLE: os.getenv(PRECISION_VARIABLE) or None}
-    options |= {"compression": form.compression}
+    options |= {"--table": table, "compression": form.compression}
     destination = Output(output, form)
-    if output is not None and not is_pipe(output) and form.join is None:
+    if output is not None and ending(output) == ".parquet":
+        destination = _parquet_output(output, form)
+    elif output is not None and not is_pipe(output) and form.join is None:
         job = ExtractionJob.of(sources, model, options)
         destination = ResumableOutput(output, form, job, resume)
-    elif resume:
+    if resume and not isinstance(destination, ResumableOutput):
         raise ArglinkError("--resume needs --output with a JSON Lines, .csv or .tsv file.")
     # How many records a file holds is not known before it is read.
     plain = not records and not any(ending(source) in BY_ENDING for source in sources)
@@ -135,9 +138,10 @@ def extract(
         destination.open()
         destination.report([str(fault) for fault in faults])
         runner = make() if workers == 1 else destination.enter_context(Workers(make, workers))
-        max_length, language = runner.accepts()
-        foreign = LanguageWarning(language)
-        reader = InputReader(max_length, input_format, text_field, id_field)
+        pipeline = runner.describe()
+        destination.form = form.for_pipeline(pipeline)
+        foreign = LanguageWarning(pipeline.language)
+        reader = InputReader(pipeline.max_length, input_format, text_field, id_field, dates)
         items = (item for source in sources for item in reader.read(source))
         destination.pass_over_done(items)
         tally, total = destination.tally, len(sources) if plain else None
@@ -153,6 +157,7 @@ def extract(
         destination.finish()
     if (limited := tally.with_candidates) and not no_events:
         note(f"{limited:,} document(s) came with candidates, and only those can be arguments.")
+    dates.report(wanted=table in ("incidents", "events"))
     if destination.skipped:
         raise ArglinkError(f"{destination.skipped:,} file(s) or record(s) were skipped; see above.")
 
@@ -166,12 +171,12 @@ def _load(model: str | None, tuning: dict[str, Any]) -> Language:
     return nlp
 
 
-def _output_format(output: Path) -> output_formats.OutputFormat:
-    if ending(output) in _OTHER_OUTPUTS:
+def _parquet_output(output: Path, form: OutputFormat) -> Output:
+    try:
+        from ..runner.parquet import ParquetOutput
+    except ImportError as error:
         raise ArglinkError(
-            f"{output}: end the name in .jsonl, {', '.join(output_formats.BY_ENDING)}. "
-            f"One of {', '.join(COMPRESSORS)} may follow."
-        )
-    form = output_formats.BY_ENDING.get(ending(output), output_formats.JSONL)
-    last = output.suffix.lower()
-    return replace(form, compression=last) if last in COMPRESSORS else form
+            f"{output}: Parquet needs pyarrow. Install the extra spacy-arglink[parquet], or write "
+            f"a .csv file. ({error})"
+        ) from None
+    return ParquetOutput(output, form)

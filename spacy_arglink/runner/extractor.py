@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 
 from ..errors import ArglinkError
 from .batches import Batch
+from .description import PipelineDescription, describe_pipeline
 from .inputs import InputRecord
 
 
@@ -34,9 +35,8 @@ class Extractor:
     ) -> None:
         self.nlp, self.piece, self.survive = load(), piece, survive
 
-    def accepts(self) -> tuple[int, str]:
-        """The most characters in a document, and the code of its language."""
-        return self.nlp.max_length, self.nlp.lang or "xx"
+    def describe(self) -> PipelineDescription:
+        return describe_pipeline(self.nlp)
 
     def run(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, list[Outcome]]]:
         return ((batch, self(batch)) for batch in batches if batch)

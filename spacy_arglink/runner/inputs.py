@@ -12,6 +12,9 @@ from typing import Any
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotations.dates import get_reference_date, set_reference_date
+from ..annotations.layers import LAYERS
+from ..annotations.results import write_layer
 from ..errors import ArglinkError
 from ..io import files
 from ..io.compression import ending
@@ -23,6 +26,7 @@ from ..io.jsonl_reader import check_length, document_keys, make_doc, path_id, se
 from ..io.markup import MAX_PAGE_BYTES, visible_text
 from ..io.validation import validate
 from .notes import FormatHints, note
+from .reference_dates import ReferenceDates
 
 BY_ENDING = {
     ".jsonl": "jsonl",
@@ -47,12 +51,16 @@ class InputRecord:
     id: Any = None
     meta: dict[str, Any] = field(default_factory=dict)
     stored: bytes | None = None  # a DocBin of this document, where it came from one
+    reference_date: str | None = None
 
     def to_doc(self, nlp: Language) -> Doc:
         if self.stored is not None:
             check_length(self.text, nlp, self.place)
-            return unpack(self.stored, nlp.vocab)
-        return set_source(make_doc(self.text, nlp, self.place), self.id, self.meta)
+            doc = unpack(self.stored, nlp.vocab)
+        else:
+            doc = set_source(make_doc(self.text, nlp, self.place), self.id, self.meta)
+        set_reference_date(doc, self.reference_date)
+        return doc
 
 
 InputItem = InputRecord | ArglinkError  # a record, or why there is none
@@ -64,6 +72,7 @@ class InputReader:
     format: str | None = None
     text_field: str | None = None
     id_field: str | None = None
+    dates: ReferenceDates = field(default_factory=ReferenceDates)
     hints: FormatHints = field(default_factory=FormatHints)
 
     def read(self, path: Path) -> Iterator[InputItem]:
@@ -75,9 +84,13 @@ class InputReader:
                 yield from self._stored(files.read_bytes(path), name, own_id)
             elif kind == "html":
                 page = files.read_text(path, MAX_PAGE_BYTES)
-                yield InputRecord(name, visible_text(page, name, self.max_length), own_id)
-            elif kind == "text" or not (kind or self.text_field or self.id_field):
-                yield InputRecord(name, self._text(path, name), own_id)
+                text = visible_text(page, name, self.max_length)
+                yield InputRecord(name, text, own_id, reference_date=self.dates.of(name))
+            elif kind == "text" or not (
+                kind or self.text_field or self.id_field or self.dates.field
+            ):
+                text = self._text(path, name)
+                yield InputRecord(name, text, own_id, reference_date=self.dates.of(name))
             else:
                 for item in self._records(path, name, kind):
                     if isinstance(item, InputRecord) and item.id is None:
@@ -100,15 +113,20 @@ class InputReader:
         return text
 
     def _stored(self, data: bytes, name: str, own_id: str) -> Iterator[InputItem]:
-        for number, doc in enumerate(
-            docs_from_bytes(data, name, plain_vocab(), self.max_length), 1
-        ):
+        def record(place: str, doc: Doc) -> InputRecord:
             # Stored gold must not be taken for the result of a component that does not run.
-            doc._.events = doc._.discourse_relations = None
+            for layer in LAYERS.values():
+                write_layer(layer, doc, None)
             source = source_of(doc)
+            meta = source.get("meta", {})
             if source.get("id") is None:
-                set_source(doc, f"{own_id}, document {number}", source.get("meta", {}))
-            yield InputRecord(f"{name}, document {number}", doc.text, stored=docs_to_bytes([doc]))
+                set_source(doc, own_id + place.removeprefix(name), meta)
+            own = get_reference_date(doc)
+            day = self.dates.of(place, {"reference_date": own} | meta, own)
+            return InputRecord(place, doc.text, stored=docs_to_bytes([doc]), reference_date=day)
+
+        docs = enumerate(docs_from_bytes(data, name, plain_vocab(), self.max_length), 1)
+        return _each(record, ((f"{name}, document {number}", doc) for number, doc in docs))
 
     def _records(self, path: Path, name: str, kind: str | None) -> Iterator[InputItem]:
         first, lines = files.first_line(files.stream_lines(path))
@@ -137,11 +155,15 @@ class InputReader:
             meta = validate(dict, fields.get("meta") or {}, f"{place}: record.meta") | others
         # Python's JSON takes NaN, which other readers of our output would refuse.
         meta, id = json.loads(json.dumps([meta, fields.get(id_key)]), parse_constant=lambda _: None)
-        return InputRecord(place, text, id, meta)
+        day = self.dates.of(place, fields | meta, fields.get("reference_date"))
+        return InputRecord(place, text, id, meta, reference_date=day)
 
     def _table(self, lines: Iterator[str], name: str) -> Iterator[InputItem]:
-        columns = [[self.text_field or "text"], *([[self.id_field]] if self.id_field else [])]
-        table = read_table(lines, name, columns, "Name the columns with --text-field, --id-field.")
+        named = self.text_field or "text", self.id_field, self.dates.field
+        columns = [[column] for column in named if column]
+        options = "--text-field, --id-field" + ", --date-field" * bool(self.dates.field)
+        table = read_table(lines, name, columns, f"Name the columns with {options}.")
+        date = table.column([self.dates.field]) if self.dates.field else None
         text, id = table.column(columns[0]), table.column([self.id_field or "id"])
         if table.titles:
             note(f"{table.header.place} is the header. Passed over {table.titles} row(s) above it.")
@@ -155,7 +177,8 @@ class InputReader:
                 if i not in (text, id) and (cell or table.header.cells[i].strip())
             }
             given = "" if id is None else cells[id].strip()
-            return InputRecord(place, cells[text], given or None, meta)
+            day = self.dates.of(place, {} if date is None else {table.names[date]: cells[date]})
+            return InputRecord(place, cells[text], given or None, meta, reference_date=day)
 
         return _each(record, ((row.place, row) for row in table.rows))
 

@@ -17,7 +17,7 @@ from ..io.files import is_pipe, walk
 from ..io.jsonl_reader import path_id
 
 #: Python's caches, and results that are kept beside the model.
-_NO_PART_OF_A_MODEL = (".pyc", ".jsonl", ".csv", ".tsv", ".log")
+_NO_PART_OF_A_MODEL = (".pyc", ".jsonl", ".csv", ".tsv", ".parquet", ".log")
 
 
 @dataclass(frozen=True)

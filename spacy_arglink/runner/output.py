@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock, Timeout
 from tqdm import tqdm
@@ -47,12 +48,18 @@ class Output(ExitStack):
     def add(self, batch: Batch, outcomes: list[Outcome]) -> None:
         results = [outcome for outcome in outcomes if isinstance(outcome, Extracted)]
         self.report([str(outcome) for outcome in outcomes if not isinstance(outcome, Extracted)])
+        first = self.tally.documents
         self.tally.documents += len(results)
         self.tally.with_candidates += sum(result.had_candidates for result in results)
+        if results:
+            self.take([result.piece for result in results], first)
+
+    def take(self, pieces: Sequence[Any], first: int) -> None:
+        """`first` is the number of documents before these."""
         if self.form.join:
-            self.held += [result.piece for result in results]
-        elif results:
-            self.write(b"".join(result.piece for result in results))
+            self.held += pieces
+        else:
+            self.write(self.form.encode(pieces, first))
 
     def report(self, errors: list[str]) -> None:
         self.skipped += len(errors)

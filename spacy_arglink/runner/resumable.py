@@ -118,4 +118,5 @@ class ResumableOutput(Output):
 
 def _checksum(so_far: int, item: InputItem) -> int:
     facts = str(item) if isinstance(item, ArglinkError) else [item.text, item.id, item.meta]
-    return zlib.crc32(json.dumps(facts).encode(), so_far)
+    date = "" if isinstance(item, ArglinkError) else item.reference_date or ""
+    return zlib.crc32((json.dumps(facts) + date).encode(), so_far)

@@ -16,6 +16,7 @@ from threading import Thread
 
 from ..errors import ArglinkError
 from .batches import Batch
+from .description import PipelineDescription
 from .extractor import Extractor, Outcome
 
 #: For each worker, how many batches may be under way or waiting for an earlier one.
@@ -38,11 +39,11 @@ class Workers:
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)  # the workers inherit this
         for number in range(count):  # each call starts a process
             numbers.put(number)
-            self.loaded = self.pool.submit(_accepts)
+            self.loaded = self.pool.submit(_describe)
         signal.signal(signal.SIGINT, handler)
         self.processes = set(multiprocessing.active_children()) - others
 
-    def accepts(self) -> tuple[int, str]:
+    def describe(self) -> PipelineDescription:
         return self.loaded.result()
 
     def run(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, list[Outcome]]]:
@@ -98,8 +99,8 @@ def _exit_with_parent() -> None:
     os._exit(1)
 
 
-def _accepts() -> tuple[int, str]:
-    return _extractor().accepts()
+def _describe() -> PipelineDescription:
+    return _extractor().describe()
 
 
 def _extract(batch: Batch) -> list[Outcome]:

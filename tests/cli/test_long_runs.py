@@ -180,7 +180,7 @@ def test_workers_keep_the_order_and_a_dead_one_is_an_error(extract, tmp_path):
     # The first batch is slow, so that later ones overtake it.
     data = json.dumps({"text": "Raiders came. " * 300}).encode() + b"\n" + lines(0, 20)
     Path("in.jsonl").write_bytes(data)
-    extract("in.jsonl", "-o", "whole.jsonl")
+    extract("in.jsonl", "--date", "2021-03-07", "-o", "whole.jsonl")
     Path("in.jsonl").unlink()
     os.mkfifo("in.jsonl")
     pipe, ended = os.open("in.jsonl", os.O_RDWR), []
@@ -197,7 +197,7 @@ def test_workers_keep_the_order_and_a_dead_one_is_an_error(extract, tmp_path):
     with ThreadPoolExecutor(1) as pool:
         count = pool.submit(kill_a_worker)
         try:
-            code, _, err = extract("in.jsonl", "-o", "o", "--workers", 2)
+            code, _, err = extract("in.jsonl", "--date", "2021-03-07", "-o", "o", "--workers", 2)
         finally:
             ended.append(True)
             os.close(pipe)

@@ -83,7 +83,7 @@ def documents(draw, vocab):
 
 def written(doc, ending):
     form = BY_ENDING.get(ending, JSONL)
-    return form.join([doc]) if form.join else form.header + form.piece(doc)
+    return form.join([doc]) if form.join else form.header + form.encode([form.piece(doc)], 0)
 
 
 @pytest.mark.parametrize("ending", [".jsonl", ".spacy"])

@@ -15,16 +15,18 @@ def data():
     def span(start, end):
         return {"start": start, "end": end, "text": "Rebels attacked. Men fled."[start:end]}
 
-    rebels = {"role": "attacker", "score": 0.5, **span(0, 6), "quantity": 12}
+    rebels = {"role": "attacker", "score": 0.5, **span(0, 6), "quantity": 12, "referent": None}
     cause = {"role": "cause", "score": None, **span(7, 15), "event": 0}
+    cause |= {"quantity": None, "referent": span(0, 6)}
+    facts = {"status": "actual", "status_score": 0.6, "time": None, "date": "2021-03"}
     return {
         "version": 1,
         "id": "a.txt",
         "meta": {"tags": ["x"]},
         "text": "Rebels attacked. Men fled.",
         "events": [
-            {"type": "attack", "score": 0.9, "trigger": span(7, 15), "arguments": [rebels]},
-            {"type": "flee", "score": None, "trigger": span(21, 25), "arguments": [cause]},
+            {"type": "attack", "score": 0.9, "trigger": span(7, 15), "arguments": [rebels]} | facts,
+            {"type": "flee", "score": None, "trigger": span(21, 25), "arguments": [cause]} | facts,
         ],
         "discourse_relations": [
             {
@@ -105,6 +107,15 @@ def test_rows(blank, data):
         "argument_start": 0,
         "argument_end": 6,
         "quantity": 12,
+        **dict.fromkeys(["referent", "referent_start", "referent_end"]),
+        "status": "actual",
+        "status_score": 0.6,
+        **dict.fromkeys(["time", "time_start", "time_end"]),
+        "date": "2021-03",
+        "incident": None,
+        "type_name": "Attack",
+        "reference_date": None,
+        "sentence": "Rebels attacked.",
     }
     assert [row["trigger"] for row in to_rows(docs)] == ["attacked", "fled"]
     assert [row["arg2"] for row in to_rows(docs[1], "relations")] == ["Men fled."]

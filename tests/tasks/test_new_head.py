@@ -90,25 +90,25 @@ def test_the_doc(nlp):
 
 def test_json_and_spark(nlp):
     data = to_dict(nlp(TEXT))
-    assert list(data)[-2:] == ["tokens", "remarks"]
+    assert list(data)[-2:] == ["incidents", "remarks"]
     assert list(data["events"][1].items())[-1] == ("mood", "grim")
     sentence = {"start": 11, "end": 22, "text": "Tomas died."}
     assert data["remarks"] == [{"tone": "sad", "sentence": sentence, "about": 1, "strength": 3}]
     assert to_dict(from_dict(json.loads(json.dumps(data)), nlp)) == data
     (row,) = pa.array([data], result_type()).to_pylist()
-    assert list(row) == ["events", "discourse_relations", "error", "remarks"]
+    assert list(row) == ["events", "discourse_relations", "error", "incidents", "remarks"]
     assert (row["events"][1]["mood"], row["remarks"]) == ("grim", data["remarks"])
 
 
 def test_rows_and_csv(nlp, folder):
     doc = nlp(TEXT)
-    assert [list(row.items())[-1] for row in to_rows(doc)] == [("mood", m) for m in toy.MOODS]
+    assert [row["mood"] for row in to_rows(doc)] == toy.MOODS
     (row,) = to_rows(doc, "remarks")
     assert (row["sentence"], row["about"], row["about_event"]) == ("Tomas died.", "died", 1)
     (folder / "a.txt").write_text(TEXT)
     arglink("extract", folder / "a.txt", "-m", folder / "model-last", "-o", folder / "a.csv")
     rows = list(csv.DictReader((folder / "a.csv").read_text("utf-8-sig").splitlines()))
-    assert list(rows[0])[22:25] == ["meta", "mood", "tone"]
+    assert list(rows[0])[22] == "meta"
     assert [(row["row"], row["mood"], row["tone"]) for row in rows] == [
         ("argument", "plain", ""),
         ("argument", "grim", ""),

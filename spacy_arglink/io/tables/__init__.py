@@ -1,0 +1,1 @@
+"""Results as flat tables: which columns each has, and what they hold."""
