@@ -61,6 +61,14 @@ def test_counts_are_not_added_and_the_sentence_agrees_with_the_status(blank):
     assert (row["sentence"], row["score"], row["n_mentions"]) == ("Five people perished.", 0.9, 3)
 
 
+def test_the_sentence_is_the_one_that_states_the_arguments(blank):
+    doc = blank("Big fire. A barn burnt.")
+    barn = [Argument(role="building", span=doc[3:5])]
+    doc._.events = [Event(trigger=doc[i : i + 1], type="fire", arguments=barn) for i in (1, 5)]
+    doc._.incidents = [Incident(events=doc._.events)]
+    assert next(to_rows(doc, "incidents"))["sentence"] == "A barn burnt."
+
+
 def test_a_role_takes_no_other_columns_name(blank):
     doc, roles = blank("a b c d e"), ["date", "Status", "role_date", "quantity_date"]
     arguments = [Argument(role=role, span=doc[i : i + 1]) for i, role in enumerate(roles, 1)]

@@ -27,7 +27,7 @@ class Excerpts:
     def around(self, spans: Iterable[Span]) -> str:
         """The sentences that the spans touch, with an ellipsis wherever text is left out."""
         pieces: list[list[int]] = []
-        for start, end in sorted(map(self._tokens, spans)):
+        for start, end in sorted(map(self.token_range, spans)):
             if pieces and start <= pieces[-1][1]:
                 pieces[-1][1] = max(pieces[-1][1], end)
             else:
@@ -36,7 +36,7 @@ class Excerpts:
         before, after = ("" if i in self.whole else _GAP for i in (pieces[0][0], pieces[-1][1]))
         return f"{before} {text} {after}".strip()
 
-    def _tokens(self, span: Span) -> tuple[int, int]:
+    def token_range(self, span: Span) -> tuple[int, int]:
         start = self.bounds[bisect_right(self.bounds, span.start) - 1]
         end = self.bounds[bisect_right(self.bounds, span.end - 1)]
         return max(start, span.start - MARGIN), min(end, span.end + MARGIN)

@@ -22,7 +22,7 @@ from .columns import (
     row_of,
     sentence_column,
 )
-from .excerpts import one_line
+from .excerpts import Excerpts, one_line
 from .table import Table
 
 _ROLE, _QUANTITY = "role_", "quantity_"
@@ -40,7 +40,8 @@ class IncidentTable(Table):
     def rows(self, doc: Doc) -> Iterator[ResultRow]:
         view = DocView(doc)
         for number, incident in enumerate(view.results(INCIDENTS)):
-            row = row_of(_COLUMNS, Subject(view, number, incident, _best_mention(incident)))
+            mention = _best_mention(incident, view.excerpts)
+            row = row_of(_COLUMNS, Subject(view, number, incident, mention))
             for role, arguments in _by_role(incident).items():
                 # "Two died" and "the toll rose to five" are five, and so are "five, two of them".
                 quantities = (a.quantity for a in arguments if a.quantity is not None)
@@ -56,13 +57,17 @@ class IncidentTable(Table):
         yield from (empty | row for row in rows)
 
 
-def _best_mention(incident: Incident) -> Event:
-    """The mention that agrees with the incident's status, and says the most."""
+def _best_mention(incident: Incident, excerpts: Excerpts) -> Event:
+    """The mention that agrees with the incident's status, and whose own sentence says the most."""
     status = incident.status
-    return max(
-        incident.events,
-        key=lambda e: (e.status == status, len(e.arguments) + (e.time is not None), e.score or 0),
-    )
+
+    def support(event: Event) -> tuple[bool, int, float]:
+        start, end = excerpts.token_range(event.trigger)
+        spans = [*(argument.span for argument in event.arguments), event.time]
+        stated = sum(span is not None and start <= span.start < end for span in spans)
+        return event.status == status, stated, event.score or 0
+
+    return max(incident.events, key=support)
 
 
 def _time(subject: Subject) -> str | None:
