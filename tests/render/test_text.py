@@ -175,9 +175,15 @@ def test_a_relation_is_drawn_from_one_sentence_to_the_other(show, doc):
 
 
 def test_the_browser_finds_labels_and_phrases(show, facts):
-    page = show(render(facts), address="#:~:text=life.die.n/a&text=contact.discussion")
+    page = show(render(facts))
     page.add_style_tag(content="#table { display: none }")
     for sought in ("Discussion in person", "Rebels shelled a farm in 2019"):
         assert page.evaluate("text => find(text, true, false, true)", sought)
-    page.add_style_tag(content="#table { display: block }")
-    assert page.evaluate("find('life.die', true, false, true)")
+
+
+def test_the_browser_finds_a_type_that_is_not_among_the_first_rows(show, blank):
+    doc = with_events(blank, *[{}] * 25, {"type": "life.die.n/a"})
+    # A text fragment is the one way in which a test can start the browser's own search.
+    page = show(render(doc), address="#:~:text=life.die")
+    expect(page.locator("[data-key=e25] code")).to_be_visible()
+    expect(page.locator("[data-key=e25]")).to_be_in_viewport()
