@@ -13,13 +13,13 @@ from ..io.jsonl import source_of
 from .key import key
 from .page import Markup, element, page
 from .sheet import sheet
-from .table import IncidentTable
+from .table import PageTable
 from .wording import counted
 
 
 def render(docs: Doc | Iterable[Doc], *, title: str = "Events and relations") -> str:
     """One self-contained HTML page. A notebook shows it when it is a cell's value."""
-    articles, names, table = [], [], IncidentTable()
+    articles, names, table = [], [], PageTable()
     marks: set[str] = set()
     for number, doc in enumerate([docs] if isinstance(docs, Doc) else docs, 1):
         if not isinstance(doc, Doc):
@@ -55,7 +55,7 @@ def _has_contents(names: Sequence[str]) -> bool:
     return len(names) >= 5
 
 
-def _shortcuts(table: IncidentTable, names: Sequence[str]) -> str:
+def _shortcuts(table: PageTable, names: Sequence[str]) -> str:
     """Links that stay on the screen, for a page that is longer than one article."""
     links = [element("a", "Table", href="#table")] if table.rows and len(names) > 1 else []
     links += [element("a", "Contents", href="#contents")] if _has_contents(names) else []

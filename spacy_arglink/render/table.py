@@ -10,10 +10,12 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..annotations import Incident
+from ..annotations import Event, Incident
 from ..annotations.layers import EVENTS, INCIDENTS
 from ..annotations.results import read_layer
+from ..annotations.storage import offsets
 from ..io.jsonl import EventIndex
+from ..io.rows import to_rows
 from ..io.type_names import plain_role, plain_type
 from ..text.sentences import sentence_starts
 from .page import Markup, element
@@ -37,7 +39,7 @@ class _Row(NamedTuple):
     quote: tuple[str, str, str]  # the trigger, between the words around it
 
 
-class IncidentTable:
+class PageTable:
     """Where a Doc has no incidents, each event is a row."""
 
     def __init__(self) -> None:
@@ -53,8 +55,8 @@ class IncidentTable:
         self.has_incidents |= incidents is not None
         text, index = doc.text, EventIndex(events)
         bounds = [*(doc[i].idx for i in sentence_starts(doc)), len(text)]
-        for incident in incidents or [Incident(events=[event]) for event in events]:
-            event = max(incident.events, key=lambda mention: mention.score or 0)
+        alone = ((Incident(events=[event]), event, event.score) for event in events)
+        for incident, event, score in _supported(doc, incidents) if incidents else alone:
             name = incident.type
             row = _Row(
                 doc=number,
@@ -62,8 +64,8 @@ class IncidentTable:
                 type=self.types.setdefault(name, len(self.types)),
                 status=incident.status,
                 date=incident.date,
-                score=two_places(event.score),
-                weak=is_weak(event.score),
+                score=two_places(score),
+                weak=is_weak(score),
                 mentions=len(incident.events),
                 participants=[
                     (plain_role(name, a.role), a.span.text, is_weak(a.score))
@@ -156,6 +158,15 @@ class IncidentTable:
         ]
         data = {"noun": noun, "documents": names, "statuses": STATUS_NAMES, "types": types}
         return json.dumps({**data, "rows": self.rows}, ensure_ascii=False, separators=(",", ":"))
+
+
+def _supported(
+    doc: Doc, incidents: Sequence[Incident]
+) -> Iterator[tuple[Incident, Event, float | None]]:
+    """Each incident with the supporting mention and the score that its row in a file has."""
+    for incident, row in zip(incidents, to_rows(doc, "incidents"), strict=True):
+        mentions = {offsets(event.trigger): event for event in incident.events}
+        yield incident, mentions[row["trigger_start"], row["trigger_end"]], row["score"]
 
 
 def _family(name: str) -> str:

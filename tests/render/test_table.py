@@ -2,7 +2,7 @@
 
 import pytest
 
-from spacy_arglink import render
+from spacy_arglink import Event, Incident, render, to_rows
 
 from .reading import column, details, fits, in_sight, middle, with_events, word
 
@@ -18,6 +18,18 @@ def test_a_row_for_each_incident(show, facts):
     assert column(page, "mentions") == ["2", "1", "1", "1", "1"]
     assert "Ada Okafor; the judge She will meet the judge" in column(page, "participants")[2]
     assert in_sight(page.locator("td.type a").first)
+
+
+def test_a_row_has_the_score_and_the_mention_of_the_incidents_table(show, blank):
+    doc = blank(f"It burnt. {'So ' * 80}it blazed {'on ' * 80}then.")
+    blazed = Event(trigger=doc[84:85], type="burn", score=0.7, time=doc[-2:-1])
+    doc._.events = [Event(trigger=doc[1:2], type="burn", score=0.9), blazed]
+    doc._.incidents = [Incident(events=doc._.events, score=0.6)]
+    page, (row,) = show(render(doc)), to_rows(doc, "incidents")
+    assert (column(page, "score"), row["score"]) == (["0.60"], 0.6)
+    assert page.locator("td strong").inner_text() == row["trigger"] == "blazed"
+    (quote,) = column(page, "participants")
+    assert quote.startswith("… So So") and quote.endswith("on on …") and len(quote) < 220
 
 
 def test_searching(show, facts):
