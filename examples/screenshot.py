@@ -9,15 +9,24 @@ from playwright.sync_api import sync_playwright
 from spacy_arglink import render
 
 TEXT = (
-    "Rebels attacked an airbase in Mali on Monday. Two soldiers were killed. "
-    "Hundreds of residents later protested in Bamako."
+    "Rebels attacked an airbase in Mali on Monday. Two soldiers were killed in the assault. "
+    "Nobody has been arrested. Residents will protest in Bamako on Friday."
 )
+#: The article above its table, without the controls.
+STYLE = """
+main { display: flex; flex-direction: column }
+main > div { order: -1 }
+article { margin: 0; padding-top: 0; border: 0 }
+header, form, #caption, td code { display: none !important }
+"""
 
-html = render(spacy.load("spacy_arglink")(TEXT))
+nlp = spacy.load("spacy_arglink")
+doc = nlp.make_doc(TEXT)
+doc._.reference_date = "2021-03-03"
+html = render(nlp(doc))
 with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-    page = browser.new_page(viewport={"width": 860, "height": 300}, device_scale_factor=1.5)
+    page = browser.new_page(viewport={"width": 960, "height": 900}, device_scale_factor=1.5)
     page.set_content(html)
-    page.get_by_text("killed").click()
-    page.get_by_text("Bamako").hover()
-    page.screenshot(path=sys.argv[1])
+    page.add_style_tag(content=STYLE)
+    page.locator("main").screenshot(path=sys.argv[1])

@@ -7,6 +7,7 @@ import typer
 from spacy import util
 from spacy.cli._util import parse_config_overrides, show_validation_error
 
+from ..errors import ArglinkError
 from ..recipes import assets
 from ..recipes.packaging import package
 from ..recipes.prepare import convert, convert_facts, convert_news
@@ -60,6 +61,29 @@ def export_step(
     """Export the best weights of the run in TRAINED to OUTPUT, and a whole pipeline if asked."""
     with show_validation_error(config, hint_fill=False):
         export(_load(config, context), trained, output, pipeline, dev or ())
+
+
+@app.command("fit-heads", context_settings=_OVERRIDES)
+def fit_heads_step(
+    context: typer.Context,
+    configs: Path,
+    output: Path,
+    dev: Annotated[Path, typer.Option(help="Gold to calibrate the scores on.")],
+    gold: Annotated[str, typer.Option(help="One file in place of every corpus, for a trial.")] = "",
+    gpu_id: GpuId = -1,
+) -> None:
+    """Train or resume each NAME.cfg in CONFIGS, and export it to OUTPUT/NAME."""
+    if not (paths := sorted(configs.glob("*.cfg"))):
+        raise ArglinkError(f"{configs} is no folder with .cfg files.")
+    for path in paths:
+        with show_validation_error(path, hint_fill=False):
+            config, trained = _load(path, context), output / f"{path.stem}-run"
+            if gold:
+                for mix in config["corpora"].values():
+                    for reader in mix["*"].values():
+                        reader["path"] = gold
+            run.train(config, trained)
+            export(config, trained, output / path.stem, None, [dev])
 
 
 def _load(path: Path, context: typer.Context) -> Any:

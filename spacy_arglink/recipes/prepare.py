@@ -68,13 +68,14 @@ def convert_news(assets: Path, corpus: Path, labels: Path) -> None:
         _write(docs, corpus / f"news-{split}.spacy", notes)
 
 
-def convert_facts(head: str, assets: Path, corpus: Path) -> None:
-    """Write the DocBin files that HEAD learns from, besides the labelled news, to CORPUS."""
-    if head not in FACT_HEADS:
-        raise ArglinkError(f"Expected one of {', '.join(FACT_HEADS)}, not {head!r}.")
-    recipe = import_module(f"{__package__}.facts.{head}")
-    for name, docs, notes in recipe.datasets(assets, corpus, blank("en")):
-        _write(docs, corpus / f"{name}.spacy", notes)
+def convert_facts(heads: str, assets: Path, corpus: Path) -> None:
+    """Write what HEADS, separated by commas, learn from besides the labelled news, to CORPUS."""
+    for head in heads.replace(",", " ").split():
+        if head not in FACT_HEADS:
+            raise ArglinkError(f"Expected any of {', '.join(FACT_HEADS)}, not {head!r}.")
+        recipe = import_module(f"{__package__}.facts.{head}")
+        for name, docs, notes in recipe.datasets(assets, corpus, blank("en")):
+            _write(docs, corpus / f"{name}.spacy", notes)
 
 
 def _write(docs: list[Doc], path: Path, notes: Counter[str]) -> None:
