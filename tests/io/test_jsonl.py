@@ -17,7 +17,7 @@ def data():
 
     rebels = {"role": "attacker", "score": 0.5, **span(0, 6), "quantity": 12, "referent": None}
     cause = {"role": "cause", "score": None, **span(7, 15), "event": 0}
-    cause |= {"quantity": None, "referent": span(0, 6)}
+    cause |= {"quantity": 1, "referent": span(0, 6)}
     facts = {"status": "actual", "status_score": 0.6, "time": None, "date": "2021-03"}
     return {
         "version": 1,
