@@ -6,11 +6,12 @@ from typing import Any
 
 import torch
 from spacy.language import Language
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model
 
+from ...annotations import Event
 from ...annotations.coverage import get_gold_fields, set_gold_fields
 from ...errors import ArglinkError
 from ...pipe.fact_head import FactHead
@@ -66,22 +67,22 @@ class EventTime(FactHead):
 
     def decode(
         self, words: Words, items: list[Queries], results: list[list[Answer]]
-    ) -> list[Span | None]:
-        firsts = [words.extent(event.trigger)[0] for event in self.events(words.doc)]
+    ) -> list[Event]:
+        events = self.events(words.doc)
+        firsts = [words.extent(event.trigger)[0] for event in events]
         answers = (answer for result in results for answer in result)
         times = {
             first: words.span((first + distance, first + distance + width))
             for first, (distance, width, score) in zip(sorted(set(firsts)), answers, strict=True)
             if score >= self.threshold
         }
-        return [times.get(first) for first in firsts]
+        return [replace(e, time=times.get(first)) for e, first in zip(events, firsts, strict=True)]
 
-    def annotate(self, doc: Doc, prediction: list[Span | None]) -> None:
+    def annotate(self, doc: Doc, prediction: list[Event]) -> None:
         if DATE in (declared := get_gold_fields(doc)):  # it held for the old values
             set_gold_fields(doc, {path: known for path, known in declared.items() if path != DATE})
-        timed = [replace(e, time=t) for e, t in zip(self.events(doc), prediction, strict=True)]
-        dates = resolve_dates(doc, timed)
-        self.update_events(doc, lambda i, event: replace(event, time=prediction[i], date=dates[i]))
+        dates = resolve_dates(doc, prediction)
+        self.update_events(doc, lambda i, e: replace(e, time=prediction[i].time, date=dates[i]))
 
     def prepare_gold(self, words: Words, offset: int, reference: Doc) -> list[tuple[Queries, int]]:
         items = make_gold_queries(words, offset, self.events(reference))
