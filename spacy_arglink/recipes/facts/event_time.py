@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import random
 import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date, timedelta
 from pathlib import Path
 
 from spacy.language import Language
@@ -14,6 +16,7 @@ from spacy.tokens import Doc, Span
 from ...annotations import Argument, Event, update_events
 from ...io.docbin import read_docs
 from ...pipe.fact_head import UNTYPED
+from ...text.sentences import sentence_starts
 from . import Dataset
 from .propbank import Predicate, read_passages
 
@@ -24,6 +27,14 @@ _TAKES_ARTICLE = re.compile(
     r"|quarter|year|decade|century|spring|summer|autumn|fall|winter|season|time|past|future"
     r"|start|beginning|end|\d+0s|\d+(st|nd|rd|th))s?\b"
 )
+_DATELINES = (
+    "{0:%A}, {0:%B} {0.day}, {0.year}",
+    "{0:%A} {0.day} {0:%B} {0.year}",
+    "{0:%B} {0.day}, {0.year}",
+    "Published {0:%b} {0.day}, {0.year}",
+    "Updated: {0:%A}, {0:%B} {0.day}, {0.year}",
+)
+_HEADLINE_WORDS, _OPENING_WORDS = 25, 70
 
 
 def datasets(assets: Path, corpus: Path, nlp: Language) -> Iterator[Dataset]:
@@ -32,6 +43,10 @@ def datasets(assets: Path, corpus: Path, nlp: Language) -> Iterator[Dataset]:
         notes = Counter[str]()
         docs = read_docs(corpus / f"news-{split}.spacy", nlp.vocab)
         yield f"time-news-{split}", [with_whole_phrases(doc, notes) for doc in docs], notes
+        if split == "train":
+            rng = random.Random(0)
+            openings = [opening for doc in docs if (opening := with_dateline(doc, nlp, rng))]
+            yield "time-datelines-train", openings, Counter()
     for split in ("train", "dev", "test"):
         notes, docs = Counter[str](), []
         for passage in read_passages(assets, split, nlp.vocab, notes):
@@ -71,6 +86,40 @@ def _phrase(time: Span, triggers: set[int]) -> Span:
             return time
         start -= 1
     return doc[start - preceded_by(_PREPOSITIONS) : time.end]
+
+
+def with_dateline(doc: Doc, nlp: Language, rng: random.Random) -> Doc | None:
+    """An article's opening, with a publication date below its headline. None without a headline.
+
+    Pasted articles often have such a line, the training news seldom, and it is no event's time.
+    """
+    bounds = [*sentence_starts(doc), len(doc)]
+    body = bounds[1]
+    if len(bounds) < 3 or body > _HEADLINE_WORDS or "\n" not in doc[body - 1].text:
+        return None
+    end = next((bound for bound in bounds if bound >= _OPENING_WORDS), len(doc))
+    written = doc._.reference_date
+    day = (
+        date.fromisoformat(written)
+        if written
+        else date(2005, 1, 1) + timedelta(rng.randrange(7000))
+    )
+    gap = rng.choice(["\n", "\n", "\n\n"])  # a single break does not end a sentence
+    line = nlp.make_doc(gap + rng.choice(_DATELINES).format(day) + gap)
+    tokens = [*doc[: body - 1], *line, *doc[body:end]]
+    opening = Doc(doc.vocab, [t.text for t in tokens], [bool(t.whitespace_) for t in tokens])
+
+    def moved(span: Span) -> Span:
+        shift = len(line) - 1 if span.start >= body else 0
+        return opening[span.start + shift : span.end + shift]
+
+    opening._.events = [
+        Event(trigger=moved(e.trigger), type=e.type, time=e.time and moved(e.time))
+        for e in doc._.events
+        if max(e.trigger.end, (e.time or e.trigger).end) <= end
+    ]
+    opening._.gold_fields = {"events.time": True}
+    return opening
 
 
 def _events(predicate: Predicate, notes: Counter[str]) -> list[Event]:

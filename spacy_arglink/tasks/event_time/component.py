@@ -25,7 +25,7 @@ from .scoring import DATE
 from .task import TASK
 
 
-def create_time_model(tok2vec: Model, width: int = 192, depth: int = 2) -> Model:
+def create_time_model(tok2vec: Model, width: int = 160, depth: int = 2) -> Model:
     """`spacy_arglink.TimePointer.v1`."""
     return head_model(tok2vec, TimeNetwork, width=width, depth=depth)
 

@@ -13,9 +13,9 @@ from .pointers import MASKED, Batch, Starts, role_odds
 from .queries import CONTEXT_WORDS, MAX_WIDTH, ROLES, TIME
 
 #: The weight of the roles, which only help to find the time.
-_AUXILIARY = 0.15
-#: The weight of a time in gold with roles, which never marks one outside the trigger's sentence.
-_WITH_ROLES = 0.3
+_AUXILIARY = 0.13
+#: The weight of a time in gold with roles, which marks none in another sentence, and in other gold.
+_WITH_ROLES, _WITHOUT_ROLES = 0.6, 2.0
 
 
 def time_loss(batch: Batch, starts: Starts, ends: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
@@ -44,7 +44,7 @@ def time_loss(batch: Batch, starts: Starts, ends: Callable[[Tensor, Tensor], Ten
     right[triggers[is_time], columns[is_time]] = True
 
     chances = starts.either().where(has_roles[:, None], starts.setting)
-    weights = torch.where(has_roles, _WITH_ROLES, 1.0) * right.any(1)
+    weights = torch.where(has_roles, _WITH_ROLES, _WITHOUT_ROLES) * right.any(1)
     total = -(weights * chances.masked_fill(~right, MASKED).logsumexp(1)).sum()
 
     roles = torch.full_like(batch.words, len(ROLES))

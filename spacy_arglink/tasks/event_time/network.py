@@ -30,7 +30,7 @@ class TimeNetwork(Network):
     def __init__(self, n_in: int, width: int, depth: int) -> None:
         super().__init__()
         self.spec = {"n_in": n_in, "width": width, "depth": depth}
-        size = max(width // 3, 16)
+        size = max(2 * width // 5, 16)
         self.reader = SentenceReader(n_in, width, depth, size)
         self.start = StartPointer(width, size)
         self.end = EndPointer(width, size)
