@@ -42,13 +42,14 @@ def test_a_dateline_goes_below_a_headline_and_is_no_time(blank):
     assert with_dateline(blank("A ferry sank. Nobody drowned."), blank, random.Random(0)) is None
 
 
-def test_every_temporal_modifier_of_a_predicate_is_gold(blank, tmp_path):
+def test_every_temporal_modifier_is_gold_unless_dev_has_its_sentence(blank, tmp_path):
     sentence = "Yesterday ferries sank at noon", "(ARGM-TMP*) (ARG1*) (V*) (ARGM-TMP* *)", []
+    repeated = "Row now", "(V*) (ARGM-TMP*)", []
     for split in ("train", "dev", "test"):
-        write_split(tmp_path, split, [sentence], {})
+        write_split(tmp_path, split, [sentence, repeated] if split == "train" else [repeated], {})
         write_docs([gold(blank, "A raid.", [("raid", None)])], tmp_path / f"news-{split}.spacy")
-    (doc,) = {name: docs for name, docs, _ in datasets(tmp_path, tmp_path, blank)}[
-        "time-propbank-test"
-    ]
-    assert [event.time.text for event in doc._.events] == ["Yesterday", "at noon"]
-    assert [a.role for a in doc._.events[0].arguments] == ["ARGM-TMP", "ARG1", "ARGM-TMP"]
+    files = {name: docs for name, docs, _ in datasets(tmp_path, tmp_path, blank)}
+    (train,), (dev,) = files["time-propbank-train"], files["time-propbank-dev"]
+    assert [event.time.text for event in train._.events] == ["Yesterday", "at noon"]
+    assert [a.role for a in train._.events[0].arguments] == ["ARGM-TMP", "ARG1", "ARGM-TMP"]
+    assert [event.time.text for event in dev._.events] == ["now"]

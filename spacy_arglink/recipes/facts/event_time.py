@@ -47,13 +47,21 @@ def datasets(assets: Path, corpus: Path, nlp: Language) -> Iterator[Dataset]:
             rng = random.Random(0)
             openings = [opening for doc in docs if (opening := with_dateline(doc, nlp, rng))]
             yield "time-datelines-train", openings, Counter()
-    for split in ("train", "dev", "test"):
+    held_out = set[str]()
+    for split in ("test", "dev", "train"):
         notes, docs = Counter[str](), []
         for passage in read_passages(assets, split, nlp.vocab, notes):
-            if passage.predicates:
-                passage.doc._.events = [e for p in passage.predicates for e in _events(p, notes)]
-                passage.doc._.gold_fields = {"events.time": True}
-                docs.append(passage.doc)
+            doc, predicates = passage.doc, passage.predicates or []
+            if split == "train":
+                kept = [p for p in predicates if p.word.sent.text not in held_out]
+                notes["predicates left out, as dev or test has them"] += len(predicates) - len(kept)
+                predicates = kept
+            else:
+                held_out.update(sentence.text for sentence in doc.sents)
+            if predicates:
+                doc._.events = [event for p in predicates for event in _events(p, notes)]
+                doc._.gold_fields = {"events.time": True}
+                docs.append(doc)
         yield f"time-propbank-{split}", docs, notes
 
 
