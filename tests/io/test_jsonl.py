@@ -15,7 +15,8 @@ def data():
     def span(start, end):
         return {"start": start, "end": end, "text": "Rebels attacked. Men fled."[start:end]}
 
-    rebels = {"role": "attacker", "score": 0.5, **span(0, 6), "quantity": 12, "referent": None}
+    rebels = {"role": "attacker", "score": 0.5, **span(0, 6), "quantity": 12}
+    rebels["referent"] = span(17, 20)
     cause = {"role": "cause", "score": None, **span(7, 15), "event": 0}
     cause |= {"quantity": 1, "referent": span(0, 6)}
     facts = {"status": "actual", "status_score": 0.6, "time": None, "date": "2021-03"}
@@ -107,7 +108,9 @@ def test_rows(blank, data):
         "argument_start": 0,
         "argument_end": 6,
         "quantity": 12,
-        **dict.fromkeys(["referent", "referent_start", "referent_end"]),
+        "referent": "Men",
+        "referent_start": 17,
+        "referent_end": 20,
         "status": "actual",
         "status_score": 0.6,
         **dict.fromkeys(["time", "time_start", "time_end"]),
