@@ -30,7 +30,7 @@ Referents = tuple[Words, dict[Extent, Span]]
 _LEAST_WINDOW = 16
 
 
-def create_referent_model(tok2vec: Model, width: int = 256, window: int = 1200) -> Model:
+def create_referent_model(tok2vec: Model, width: int = 192, window: int = 1200) -> Model:
     """`spacy_arglink.ReferentPointer.v1`."""
     if window < _LEAST_WINDOW:
         raise ArglinkError(f"`window` must be at least {_LEAST_WINDOW} words, not {window}.")
