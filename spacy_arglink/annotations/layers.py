@@ -13,8 +13,8 @@ ARGUMENT = ResultType(
         Field("score", Value.SCORE),
         Field("span", Value.SPAN, required=True, parts="parts", inline=True),
         Field("event", Value.EVENT, json_null=False, in_tables=False),
-        Field("quantity", Value.NUMBER, since=2),
-        Field("referent", Value.SPAN, learnt=True, since=2),
+        Field("quantity", Value.NUMBER, since=2, json_null=False),
+        Field("referent", Value.SPAN, learnt=True, since=2, json_null=False),
     ],
 )
 EVENT = ResultType(
