@@ -19,7 +19,8 @@ from ...pipe.head import Scorer, check_threshold, references
 from ...pipe.model import get_network, head_model
 from ...text.words import Extent, Words
 from .decoding import choose_referents
-from .loss import Gold, Target, referent_loss
+from .gold import Gold, Target
+from .loss import referent_loss
 from .mentions import Form
 from .network import Passage, ReferentNetwork, Resolution
 from .task import TASK, has_referents
