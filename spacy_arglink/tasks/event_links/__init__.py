@@ -1,0 +1,1 @@
+"""Which event mentions report the same occurrence."""

@@ -1,0 +1,152 @@
+"""Events as `event_links` compares them: which pairs, and what it knows of each."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from math import log1p
+
+from ...annotations import Event, sense_at
+from ...annotations.participants import PRONOUNS
+from ...text.words import Extent, Words
+from .places import Place, place_of
+
+Pair = tuple[int, int]  # of mentions, the earlier first
+
+#: A mention is compared with this many of its kind: the document's first, which report its main
+#: events, the latest, and the latest with a like trigger.
+FIRST, LATEST, ALIKE = 6, 20, 6
+#: The words on each side of a trigger that the network reads, within its sentence.
+CONTEXT_WORDS = 16
+N_FEATURES = 23
+
+_PLACE = "place"
+_STEM_LETTERS = 4
+_NEAR_WORDS = 4
+
+
+@dataclass(frozen=True)
+class Details:
+    """What other heads have found. It is empty where they did not run."""
+
+    date: str | None = None
+    places: frozenset[Place] = frozenset()
+    participants: dict[str, set[str]] = field(default_factory=dict)  # content words, by role
+    quantities: frozenset[float] = frozenset()
+
+
+@dataclass(frozen=True)
+class Mention:
+    trigger: Extent
+    context: Extent
+    sentence: int
+    kind: str  # the first two levels of the type
+    status: str | None
+    text: str
+    around: frozenset[str]  # the content words of the context
+    near: frozenset[str]  # those close to the trigger
+    numbers: frozenset[str]
+    details: Details
+
+    @property
+    def stem(self) -> str:
+        return self.text[:_STEM_LETTERS]
+
+
+def mention_of(event: Event, words: Words) -> Mention:
+    start, end = words.extent(event.trigger)
+    sentence = int(words.sentence[start])
+    low = max(start - CONTEXT_WORDS, int(words.bounds[sentence]))
+    high = max(end, min(end + CONTEXT_WORDS, int(words.bounds[sentence + 1])))
+    before, after = words.texts[low:start], words.texts[end:high]
+    around = _content([*before, *after])
+    return Mention(
+        trigger=(start, end),
+        context=(low, high),
+        sentence=sentence,
+        kind=sense_at(event.type, 2),
+        status=event.status,
+        text=" ".join(words.texts[start:end]).lower(),
+        around=around,
+        near=_content([*before[-_NEAR_WORDS:], *after[:_NEAR_WORDS]]),
+        numbers=frozenset(word for word in around if word[0].isdigit()),
+        details=_details(event, words),
+    )
+
+
+def _details(event: Event, words: Words) -> Details:
+    participants: dict[str, set[str]] = {}
+    places = []
+    for argument in event.arguments:
+        role = argument.role.lower()
+        texts = words.texts[slice(*words.extent(argument.referent or argument.span))]
+        if content := _content(texts) - PRONOUNS:
+            participants.setdefault(role, set()).update(content)
+        if role == _PLACE and (place := place_of(texts)):
+            places.append(place)
+    quantities = frozenset(a.quantity for a in event.arguments if a.quantity is not None)
+    return Details(event.date, frozenset(places), participants, quantities)
+
+
+def _content(texts: Sequence[str]) -> frozenset[str]:
+    """Long words, names and numbers, which needs no list of a language's function words."""
+    return frozenset(
+        word.lower() for word in texts if len(word) > 3 or word.isupper() or word.isdigit()
+    )
+
+
+def candidate_pairs(mentions: Sequence[Mention], kinds: Sequence[Hashable]) -> list[Pair]:
+    """Each mention with a bounded number of earlier ones that have its entry in `kinds`."""
+    by_kind: defaultdict[Hashable, list[int]] = defaultdict(list)
+    by_stem: defaultdict[Hashable, list[int]] = defaultdict(list)
+    pairs = []
+    for later, (mention, kind) in enumerate(zip(mentions, kinds, strict=True)):
+        peers, alike = by_kind[kind], by_stem[kind, mention.stem]
+        chosen = {*peers[:FIRST], *peers[-LATEST:], *alike[-ALIKE:]}
+        pairs += [(i, later) for i in sorted(chosen) if mentions[i].trigger != mention.trigger]
+        peers.append(later)
+        alike.append(later)
+    return pairs
+
+
+def pair_features(first: Mention, second: Mention) -> list[float]:
+    """What the vectors show poorly: exact repeats, distance, and other heads' results."""
+    sentences = second.sentence - first.sentence
+    shared = len(first.around & second.around)
+    a, b = first.details, second.details
+    agreed = {
+        role: not words.isdisjoint(b.participants[role])
+        for role, words in a.participants.items()
+        if role in b.participants
+    }
+    place = agreed.pop(_PLACE, None)
+    return [
+        first.text == second.text,
+        first.stem == second.stem,
+        log1p(shared) / 2,
+        shared / max(min(len(first.around), len(second.around)), 1),
+        log1p(len(first.near & second.around)),
+        log1p(len(second.near & first.around)),
+        *_agreement(first.numbers, second.numbers),
+        sentences == 0,
+        sentences == 1,
+        log1p(min(sentences, 20)) / 2,
+        log1p(min(second.trigger[0] - first.trigger[0], 40)) / 2,
+        first.sentence == 0,
+        first.sentence <= 2,
+        second.sentence <= 2,
+        True in agreed.values(),
+        False in agreed.values(),
+        place is True,
+        place is False,
+        *_agreement(a.quantities, b.quantities),
+        a.date is not None and a.date == b.date,
+        (a.date is None) != (b.date is None),
+    ]
+
+
+def _agreement(first: frozenset[Hashable], second: frozenset[Hashable]) -> tuple[bool, bool]:
+    """Whether they share a value, and whether both have values and share none."""
+    shared = not first.isdisjoint(second)
+    return shared, bool(first and second) and not shared
