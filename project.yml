@@ -1,6 +1,6 @@
 title: spacy-arglink
 description: >
-  Trains the shipped pipeline on RAMS, GUM and labelled news, and reruns the papers' tables. To
+  Trains the shipped pipeline on public corpora and labelled news, and reruns the papers' tables. To
   change a variable, name the project folder too: `spacy project run train . --vars.corpora /data/corpora`.
 
 vars:
@@ -12,6 +12,12 @@ vars:
   only: ""
   # The corpora that hold the texts of the labelled news, besides RAMS.
   news_corpora: eventstoryline,meantime,timeset
+  # The heads that train on the frozen encoder, the corpora that they add, and their configs.
+  fact_heads: event_status,event_time,arg_referent,event_links
+  fact_corpora: ewt,propbank,uds,eventstoryline,meantime
+  head_configs: configs/heads
+  # Like `overrides` below, for those configs.
+  head_overrides: ""
   # Other addresses than those in that file.
   rams_url: ""
   gum_url: ""
@@ -25,8 +31,8 @@ vars:
   overrides: ""
   # What `fit-news` changes in the config.
   news_overrides: >-
-    --training.max_steps 1600
-    --training.eval_frequency 400
+    --training.max_steps 1300
+    --training.eval_frequency 650
     --training.optimizer.learn_rate.initial_rate 0.0005
     --initialize.components.event_trigger.unmarked_weight 0.1
     --corpora.dev.*.plain.weight 0
@@ -58,7 +64,14 @@ vars:
     --training.optimizer.learn_rate.initial_rate 0.0001
   open_gdtb_overrides: --training.max_epochs 5
   smoke: work/smoke
-  # The default config, cut down to a two-layer encoder and a few steps.
+  # The configs, cut down to a two-layer encoder and a few steps.
+  smoke_head_overrides: >-
+    --gold tests/fixtures/facts.jsonl
+    --components.arglink_transformer.model.layers 2
+    --components.arglink_transformer.model.frozen_layers 1
+    --components.arglink_transformer.model.adapter_rank 4
+    --training.max_steps 4
+    --training.optimizer.learn_rate.warmup_steps 1
   smoke_overrides: >-
     --components.arglink_transformer.model.layers 2
     --components.arglink_transformer.model.frozen_layers 1
@@ -72,7 +85,7 @@ vars:
     --training.optimizer.learn_rate.warmup_steps 3
 
 workflows:
-  train: [fetch, convert, news, fit, fit-news, export, evaluate]
+  train: [fetch, convert, news, fit, fit-news, facts, fit-facts, export, evaluate]
 
 commands:
   - name: fetch
@@ -136,14 +149,38 @@ commands:
         --paths.cache "${vars.work}/cache"
         ${vars.news_overrides} ${vars.overrides}
 
-  - name: export
-    help: Calibrate the best weights on dev, and write them to vars.export and as a pipeline
+  - name: facts
+    help: Fetch and convert the corpora of statuses, times, referents and incidents
     script:
       - >-
-        python -m spacy_arglink.training export "${vars.config}" "${vars.work}/news-run" "${vars.export}"
+        python -m spacy_arglink.training fetch "${vars.assets}"
+        --local "${vars.corpora}" --only "${vars.fact_corpora}"
+      - >-
+        python -m spacy_arglink.training convert-facts "${vars.fact_heads}" "${vars.assets}"
+        "${vars.work}/corpus"
+
+  - name: fit-facts
+    help: Calibrate and freeze what fit-news trained, and train the other heads on it, or resume them
+    script:
+      - >-
+        python -m spacy_arglink.training export "${vars.config}" "${vars.work}/news-run"
+        "${vars.work}/mentions"
         --dev "${vars.work}/corpus/rams-dev.spacy" --dev "${vars.work}/corpus/gum-dev.spacy"
-        --dev "${vars.work}/corpus/news-dev.spacy"
-        --pipeline "${vars.work}/pipeline" --paths.encoder "${vars.encoder}" ${vars.overrides}
+        --dev "${vars.work}/corpus/news-dev.spacy" --paths.encoder "${vars.encoder}" ${vars.overrides}
+      - >-
+        python -m spacy_arglink.training fit-heads "${vars.head_configs}" "${vars.work}/heads"
+        --dev "${vars.work}/corpus/news-dev.spacy" --paths.encoder "${vars.encoder}"
+        --paths.init_from "${vars.work}/mentions" --paths.corpus "${vars.work}/corpus"
+        --paths.cache "${vars.work}/cache" ${vars.head_overrides}
+
+  - name: export
+    help: Join all the heads, and write them to vars.export and as a pipeline
+    script:
+      - >-
+        python -m spacy_arglink.training assemble "${vars.export}" "${vars.work}/mentions"
+        "${vars.work}/heads/event_status" "${vars.work}/heads/event_time"
+        "${vars.work}/heads/arg_referent" "${vars.work}/heads/event_links"
+        --pipeline "${vars.work}/pipeline"
 
   - name: evaluate
     help: Score the export as the model card reports
@@ -255,4 +292,5 @@ commands:
         --vars.news_corpora rams --vars.data tests/fixtures/data --vars.config "${vars.config}"
         --vars.encoder "${vars.smoke}/encoder" --vars.assets "${vars.smoke}/assets"
         --vars.work "${vars.smoke}" --vars.export "${vars.smoke}/export"
-        --vars.overrides " ${vars.smoke_overrides}"
+        --vars.fact_corpora rams --vars.fact_heads ,
+        --vars.overrides " ${vars.smoke_overrides}" --vars.head_overrides " ${vars.smoke_head_overrides}"

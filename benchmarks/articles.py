@@ -58,7 +58,9 @@ def head_links(doc: Doc, parsed: Doc) -> set[Any]:
 
 
 def _head(span: Span, parsed: Doc) -> int:
-    return parsed.char_span(*offsets(span), alignment_mode="expand").root.idx
+    covering = parsed.char_span(*offsets(span), alignment_mode="expand")
+    assert covering is not None
+    return covering.root.idx
 
 
 def far_links(doc: Doc, parsed: Doc) -> set[Hashable]:

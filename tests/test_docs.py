@@ -11,7 +11,7 @@ import pytest
 
 from .support import ROOT
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PAGES.remove(ROOT / "docs/spark.md")  # test_spark.py runs it, on its cluster
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 

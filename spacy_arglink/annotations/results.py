@@ -25,7 +25,7 @@ def read_layer(layer: Layer, doc: Doc) -> list[Any] | None:
         return None
     reader = _Reader(doc)
     if layer is EVENTS:
-        results = map(reader.event, reader.stored_events)
+        results: Iterable[Any] = map(reader.event, reader.stored_events)
     else:
         # After `Doc.from_docs`, one document's results follow another's.
         ordered = sorted(

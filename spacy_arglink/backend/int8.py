@@ -80,7 +80,7 @@ class Int8Linear:
         )
         values[:count] = inputs.view(torch.int32)
         operands = values, 1.0, self.zero, self.packed, self.steps, self.zeros
-        output = 1.0, 0, torch.float32, "none", [], ""
+        output: tuple[Any, ...] = 1.0, 0, torch.float32, "none", [], ""
         products = _onednn("qlinear_pointwise", *operands, None, *output)[:count]
         return torch.addcmul(self.bias, products, steps, out=products)
 

@@ -14,8 +14,8 @@ from typing import TypeVar
 
 import torch
 
-BatchT = TypeVar("Batch")
-ResultT = TypeVar("Result")
+BatchT = TypeVar("BatchT")
+ResultT = TypeVar("ResultT")
 
 #: With fewer batches, a lane that is idle at the end costs more than the two gain.
 _LEAST_BATCHES = 4

@@ -11,8 +11,8 @@ from torch import Tensor, nn
 from ..backend.devices import batch_budget
 from ..backend.lanes import in_lanes
 
-ItemT = TypeVar("Item")
-ResultT = TypeVar("Result")
+ItemT = TypeVar("ItemT")
+ResultT = TypeVar("ResultT")
 
 _BLOCK_ROWS = 1024
 

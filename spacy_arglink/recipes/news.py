@@ -84,7 +84,9 @@ def _annotated(
     doc = tokenize(article.text, cuts, nlp, notes, place)
 
     def span(tokens: Tokens) -> Span:
-        return doc.char_span(*article.characters(*tokens))
+        found = doc.char_span(*article.characters(*tokens))
+        assert found is not None  # the tokens were cut at its ends
+        return found
 
     doc._.events = events = [
         Event(
