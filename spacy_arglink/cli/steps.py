@@ -87,4 +87,5 @@ def fit_heads_step(
 
 
 def _load(path: Path, context: typer.Context) -> Any:
-    return util.load_config(path, overrides=parse_config_overrides(context.args))
+    # A copy, since parsing empties the list.
+    return util.load_config(path, overrides=parse_config_overrides(list(context.args)))

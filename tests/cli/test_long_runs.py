@@ -216,9 +216,13 @@ def test_ctrl_c_while_the_workers_load(tmp_path):
     (about / "METADATA").write_text("Name: slow_model\nVersion: 1\n")
     command = [sys.executable, "-m", "spacy_arglink", "extract", "-", "-m", "slow_model"]
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)
-    with subprocess.Popen(
+    # A shell's background job ignores Ctrl-C, and so would its children.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    started = subprocess.Popen(
         [*command, "--workers", "2"], cwd=tmp_path, start_new_session=True, **pipes
-    ) as process:
+    )
+    signal.signal(signal.SIGINT, usual)
+    with started as process:
         try:
             assert process.stdout.readline() == b"loading\n"
             os.killpg(process.pid, signal.SIGINT)  # as a terminal does

@@ -185,7 +185,7 @@ def test_someone_elses_extension_stops_only_the_heads_that_write_it(monkeypatch,
     monkeypatch.setitem(Underscore.doc_extensions, taken, ("theirs", None, None, None))
     install_extensions()
     assert spacy.blank("en")("Hi")._.get(taken) == "theirs"
-    writers = [task.name for task in all_tasks() if task.layer == taken]
+    writers = [head for head in HEADS if f"doc._.{taken}" in running.get_pipe_meta(head).assigns]
     for head in writers:
         with pytest.raises(ArglinkError, match=f"Other code has registered doc._.{taken}"):
             tiny_pipeline(None, [head], CNN)
@@ -193,7 +193,8 @@ def test_someone_elses_extension_stops_only_the_heads_that_write_it(monkeypatch,
         running(TEXT)
     doc = spacy.load(saved, exclude=writers)(TEXT)
     data = to_dict(doc)
-    assert [name for name in LAYERS if not data[name]] == [taken]
+    empty = {taken, "incidents"} if taken == "events" else {taken}
+    assert {name for name in LAYERS if not data[name]} == empty
     assert doc._.get(taken) == "theirs" and "data-key" in render(doc)
 
 
