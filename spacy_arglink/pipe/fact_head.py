@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ..annotations import Event, update_events
+from ..annotations.coverage import annotates
 from ..annotations.groups import read_group
 from ..annotations.layers import EVENTS
 from ..annotations.results import read_layer, write_layer
 from ..annotations.storage import offsets
+from ..encoder.listener import Listener
 from ..errors import ArglinkError
 from ..text.words import describe
 from .head import Head, Scorer
@@ -37,6 +40,8 @@ class FactHead(Head):
         if (events := read_layer(EVENTS, doc)) is not None:
             return events
         if (key := self.triggers_key) not in doc.spans:
+            if isinstance(self.model.get_ref("tok2vec"), Listener):
+                return []  # A program may turn off the heads that find events, and not name this.
             raise ArglinkError(
                 f"{self.name!r} needs events, and {describe(doc)} has none. Add "
                 f"nlp.add_pipe('event_trigger', before={self.name!r}), or set doc.spans[{key!r}] "
@@ -44,6 +49,11 @@ class FactHead(Head):
             )
         triggers = sorted(read_group(doc, key), key=offsets)
         return [Event(trigger=span, type=span.label_ or UNTYPED) for span in triggers]
+
+    def set_annotations(self, docs: Iterable[Doc], predictions: list[Any]) -> None:
+        for doc, prediction in zip(docs, predictions, strict=True):
+            if self.triggers_key in doc.spans or annotates(doc, EVENTS.name):
+                super().set_annotations([doc], [prediction])
 
     def stored_events(self, doc: Doc) -> list[Event]:
         """`events`, which from now on are `doc._.events`."""

@@ -40,6 +40,8 @@ from .stage import init_stage
 CHECKPOINT_FILE = "checkpoint.safetensors"
 CHECKPOINT_SECONDS = 60
 LOG_STEPS = 20
+#: Release 0.1.0 lacked these, so unless they are set they are no part of a checkpoint's identity.
+_LATER_SETTINGS = (".sentence_context",)
 
 EpochBatch = tuple[int, list[Example]]  # with its epoch
 
@@ -130,6 +132,8 @@ def _recipe(nlp: Language, config: Config, batches: list[EpochBatch]) -> str:
     """Identifies what decides the weights. Thresholds and `precision` may change."""
     settings = util.dict_to_dot(config["components"])
     components = {k: v for k, v in settings.items() if not k.endswith(("threshold", ".precision"))}
+    for key in [k for k, v in components.items() if k.endswith(_LATER_SETTINGS) and v is None]:
+        del components[key]
     digest = hashlib.sha256(json.dumps([components, config["training"]], sort_keys=True).encode())
     labels = [head.learnt for _, head in nlp.pipeline if isinstance(head, Head)]
     digest.update(json.dumps(labels).encode())

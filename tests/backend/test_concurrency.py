@@ -13,7 +13,7 @@ from spacy_arglink.pipe.model import get_network
 from spacy_arglink.pipe.weights import Weights, save_weights
 from spacy_arglink.pretrained import loader
 
-from ..support import HEADS, TEXT, assert_same, tiny_sizes
+from ..support import HEADS, TEXT, assert_same, fact_gold, tiny_sizes
 
 TEXTS = [TEXT, "", "Raiders attacked Varn. It burnt.", "One."]
 
@@ -33,18 +33,19 @@ def test_two_processes(saved, monkeypatch, method):
 @pytest.mark.parametrize("name", ["arglink_transformer", *HEADS])
 def test_a_call_that_ends_does_not_disturb_one_under_way(saved, name):
     nlp = spacy.load(saved)
-    expected, model = nlp(TEXT), nlp.get_pipe(name).model
+    text = f"{TEXT} {fact_gold(nlp.vocab)[0].text}"  # which gives every head work
+    expected, model = nlp(text), nlp.get_pipe(name).model
     set_dropout(model, 0.5)  # as training leaves it
     others = []
 
     def let_another_thread_overtake(*_):
         hook.remove()
         with ThreadPoolExecutor(1) as pool:
-            others.append(pool.submit(nlp, TEXT).result())
+            others.append(pool.submit(nlp, text).result())
 
     module = get_network(model) if name in HEADS else get_encoder(model)
     hook = module.register_forward_pre_hook(let_another_thread_overtake)
-    assert_same(nlp(TEXT), expected)
+    assert_same(nlp(text), expected)
     assert_same(others[0], expected)
 
 

@@ -13,7 +13,7 @@ from spacy_arglink.backend.precision import has_int8
 from spacy_arglink.encoder import bert, network
 from spacy_arglink.encoder.model import get_encoder
 
-from ..support import TEXT, event_gold, examples, links, tiny_pipeline
+from ..support import TEXT, all_gold, examples, links, tiny_pipeline
 
 SETTING = "components.arglink_transformer.model.precision"
 
@@ -110,8 +110,7 @@ def test_int8_vectors_do_not_depend_on_the_batch(saved):
 @needs_int8
 def test_int8_follows_training_and_averaged_weights(encoder):
     nlp = tiny_pipeline(encoder, precision="int8")
-    batch = examples(event_gold(nlp.vocab))
-    nlp.disable_pipe("discourse_rel")
+    batch = examples(all_gold(nlp.vocab))
     optimizer = nlp.initialize(lambda: batch, sgd=Adam(0.02, use_averages=True))
     seen = [vectors(nlp)]
 

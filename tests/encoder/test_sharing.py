@@ -12,6 +12,7 @@ from spacy_arglink.pipe.weights import trained_module
 from ..support import (
     HEADS,
     TEXT,
+    all_gold,
     assert_same,
     discourse_gold,
     event_gold,
@@ -96,11 +97,15 @@ def test_lr_scale_scales_the_encoders_step(encoder):
 
 def test_drop_reaches_the_torch_modules(encoder):
     nlp = fit(tiny_pipeline(encoder), 0)
-    batch = examples(event_gold(nlp.vocab) + discourse_gold(nlp.vocab))
-    assert nlp.update(batch, sgd=False) == nlp.update(batch, sgd=False)
+    batch = examples(all_gold(nlp.vocab))
+
+    def losses(**options):
+        torch.manual_seed(0)  # some heads draw their training items at random
+        return nlp.update(batch, sgd=False, **options)
+
+    assert losses() == losses()
     for name in (ENCODER, *HEADS):
-        options = [{"sgd": False, "component_cfg": {name: {"drop": 0.5}}} for _ in range(2)]
-        assert nlp.update(batch, **options[0]) != nlp.update(batch, **options[1])
+        assert losses(component_cfg={name: {"drop": 0.5}}) != losses()
 
 
 def test_a_batch_without_words_trains_nothing(encoder):
@@ -119,7 +124,7 @@ def test_a_batch_without_words_trains_nothing(encoder):
 def test_a_missing_transformer_is_an_error(saved, how, head):
     nlp = spacy.load(saved, **{how: [ENCODER, *(name for name in HEADS if name != head)]})
     doc = nlp.make_doc(TEXT)
-    if head == "arg_linker":
+    if head != "event_trigger":
         doc.spans["triggers"] = [spacy.tokens.Span(doc, 6, 7, "conflict.attack.n/a")]
     with pytest.raises(ArglinkError, match="'arglink_transformer' has not run on.*The night"):
         nlp(doc)

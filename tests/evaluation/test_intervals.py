@@ -7,7 +7,7 @@ from spacy_arglink import Event
 from spacy_arglink.evaluation import intervals, predictions
 from spacy_arglink.tasks.event_trigger.scoring import score_types
 
-from ..support import discourse_gold, event_gold, fit, tiny_pipeline
+from ..support import all_gold, fit, tiny_pipeline
 
 
 def share(counts):
@@ -26,10 +26,10 @@ def test_errors_that_come_by_the_document_widen_it():
 
 def test_each_measure_is_the_published_score(encoder):
     nlp = fit(tiny_pipeline(encoder), 5)  # half-trained, so that it makes errors
-    gold = event_gold(nlp.vocab) + discourse_gold(nlp.vocab)
+    gold = all_gold(nlp.vocab)
     compared = {}
     for given, examples in predictions.predict(
-        nlp, gold, ["nothing", "untyped", "triggers"]
+        nlp, gold, ["spans", "nothing", "untyped", "triggers"]
     ).items():
         scores = predictions.score(nlp, examples, given)
         for name, (low, high) in intervals.intervals(examples, scores).items():

@@ -230,3 +230,9 @@ def test_add_pipes_leaves_a_loaded_source_whole(trained):
         assert host.pipe_names == ["arglink_transformer", name, "arglink_cleaner"]
     assert len(host(TEXT)._.discourse_relations) == 2
     assert trained.get_pipe("arglink_transformer").listening_components == list(HEADS)
+
+
+@pytest.mark.parametrize("how", ["disable", "exclude"])
+def test_without_the_heads_that_find_events_the_rest_add_none(saved, how):
+    doc = spacy.load(saved, **{how: ["event_trigger", "arg_linker"]})(TEXT)
+    assert (doc._.events, doc._.incidents, len(doc._.discourse_relations)) == (None, None, 2)

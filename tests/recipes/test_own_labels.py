@@ -45,7 +45,7 @@ def test_a_correction_that_does_not_fit_is_an_error(blank, tmp_path, change, cau
 
 
 def test_our_labels_are_in_the_shipped_ontology(blank):
-    ontology = next(labels["ontology"] for labels in learnt_labels(None) if "ontology" in labels)
+    ontology = learnt_labels(None)["arg_linker"]["ontology"]
     docs = [doc for path in ROOT.glob("data/plain-news-*.jsonl") for doc in read_jsonl(path, blank)]
     used = {(e.type, a.role) for doc in docs for e in doc._.events for a in e.arguments}
     for record in srsly.read_jsonl(ROOT / "data/rams-corrections.jsonl"):

@@ -8,7 +8,7 @@ from spacy_arglink.pipe.model import get_network
 from spacy_arglink.tasks.event_trigger import partial
 from spacy_arglink.text.words import Words
 
-from ...support import TEXT, discourse_gold, event_gold, examples, tiny_pipeline
+from ...support import TEXT, event_gold, examples, tiny_pipeline
 
 STORM = "A storm reached Oster. Two sailors died there. The harbour stayed shut."
 
@@ -118,8 +118,8 @@ def test_unmarked_uses_weigh_less_only_under_partial_gold(saved, blank, initiali
 
 
 def test_untyped_gold_teaches_where_triggers_are_and_nothing_else(encoder):
-    nlp = tiny_pipeline(encoder)
-    nlp.initialize(lambda: examples(event_gold(nlp.vocab) + discourse_gold(nlp.vocab)))
+    nlp = tiny_pipeline(encoder, ["event_trigger", "arg_linker"])
+    nlp.initialize(lambda: examples(event_gold(nlp.vocab)))
     gold = nlp.make_doc(TEXT)
     gold.spans["untyped_triggers"] = [gold[3:4]]
     types = get_network(nlp.get_pipe("event_trigger").model).types.nodes.clone()
