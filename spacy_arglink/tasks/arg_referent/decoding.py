@@ -12,8 +12,6 @@ from .network import Resolution
 
 #: A fuller name replaces a short one if its entity and its edges are this likely to be right.
 _FULLER = 0.5
-#: A description misleads less than a wrong name does, so it needs only this share of the threshold.
-_FOR_DESCRIPTIONS = 0.7
 
 
 def choose_referents(
@@ -24,9 +22,8 @@ def choose_referents(
     All the mentions of an entity are right, so each gets the probability of the others too.
     """
     chosen: list[Extent | None] = [None] * len(result.queries)
-    lower = _FOR_DESCRIPTIONS * threshold
     referents = result.referents[:, :-1].exp().cpu().numpy()
-    if not len(answered := numpy.flatnonzero(referents.sum(-1) >= lower)):
+    if not len(answered := numpy.flatnonzero(referents.sum(-1) >= threshold)):
         return chosen
     anchors, same = result.anchors.cpu().numpy(), result.same.cpu().numpy()
     forms, edges = result.forms.exp().cpu().numpy(), result.edges.exp().cpu().numpy()
@@ -48,7 +45,7 @@ def choose_referents(
             best = int((sure * (named + own) * clean).argmax())
             fuller = is_name & (same[best] >= _FULLER) & (clean >= _FULLER) & (own > 0)
             best = _fullest(best, numpy.flatnonzero(fuller).tolist(), spelt)
-        elif (sure := is_description & (described >= lower) & (own > 0)).any():
+        elif (sure := is_description & (described >= threshold) & (own > 0)).any():
             best = int((sure * (described + own)).argmax())
         else:
             continue
