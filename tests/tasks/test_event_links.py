@@ -36,7 +36,8 @@ def raids(nlp, *mentions, ending=""):
     for mention in mentions:
         fields = {"type": ATTACK, **mention}
         end = start + 2 + len(fields.pop("place", "town").split())
-        arguments = [Argument(role="place", span=doc[start + 2 : end])]
+        score = fields.pop("place_score", None)
+        arguments = [Argument(role="place", span=doc[start + 2 : end], score=score)]
         events.append(Event(trigger=doc[start : start + 1], arguments=arguments, **fields))
         start = end + 1
     doc._.events = events
@@ -80,6 +81,12 @@ def test_only_a_conflict_forbids_an_incident(nlp, field, first, second, joined):
 )
 def test_the_text_can_put_one_town_inside_another(nlp, ending, incidents):
     doc = nlp(raids(nlp, {"place": "Tolby"}, {"place": "Varn"}, ending=ending))
+    assert len(doc._.incidents) == incidents
+
+
+@pytest.mark.parametrize(("score", "incidents"), [(0.3, 1), (0.8, 2)])
+def test_a_doubtful_place_is_no_conflict(nlp, score, incidents):
+    doc = nlp(raids(nlp, {"place": "Tolby"}, {"place": "Varn", "place_score": score}))
     assert len(doc._.incidents) == incidents
 
 

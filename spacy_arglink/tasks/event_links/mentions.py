@@ -22,6 +22,8 @@ CONTEXT_WORDS = 16
 N_FEATURES = 23
 
 _PLACE = "place"
+#: A place with a lower score is likelier wrong than right, and must not split an incident.
+_SURE = 0.5
 _STEM_LETTERS = 4
 _NEAR_WORDS = 4
 
@@ -83,7 +85,8 @@ def _details(event: Event, words: Words) -> Details:
         texts = words.texts[slice(*words.extent(argument.referent or argument.span))]
         if content := _content(texts) - PRONOUNS:
             participants.setdefault(role, set()).update(content)
-        if role == _PLACE and (place := place_of(texts)):
+        sure = argument.score is None or argument.score >= _SURE
+        if role == _PLACE and sure and (place := place_of(texts)):
             places.append(place)
     quantities = frozenset(a.quantity for a in event.arguments if a.quantity is not None)
     return Details(event.date, frozenset(places), participants, quantities)
