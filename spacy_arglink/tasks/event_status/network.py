@@ -27,7 +27,7 @@ class Mention:
 
 
 class StatusNetwork(Network):
-    """The trigger attends to its neighbours, where cues such as "nobody" and "feared" stand."""
+    """Attention finds cues such as "nobody", and two GRUs follow their scope to the trigger."""
 
     def __init__(self, n_in: int, n_statuses: int, width: int, before: int, after: int) -> None:
         super().__init__()
@@ -51,7 +51,9 @@ class StatusNetwork(Network):
         self.relate = nn.Sequential(nn.Linear(width, width), nn.GELU())
         self.attention = nn.Linear(width, _HEADS, bias=False)
         self.values = nn.Linear(width, width)
-        self.classify = feed_forward(2 * width, width, n_statuses)
+        self.from_left = nn.GRU(width, width // 2, batch_first=True)
+        self.from_right = nn.GRU(width, width // 2, batch_first=True)
+        self.classify = feed_forward(3 * width, width, n_statuses)
 
     def forward(self, vectors: Tensor, mentions: Sequence[Mention]) -> list[Tensor]:
         """(statuses,) logits for each mention."""
@@ -68,7 +70,11 @@ class StatusNetwork(Network):
         trigger = self.trigger(embedding(torch.cat([start, end - 1], dim=1), vectors).mean(1))
         # One dropout mask for all words: drawing one for each would take longer than the rest.
         words = self.word(embedding(needed, vectors) * self.dropout(torch.ones_like(vectors[0])))
-        related = self.relate(embedding(places, words) + self.distances + trigger[:, None])
+        words = embedding(places, words) * inside[..., None]
+        left = self.from_left(words[:, : self.before + 1])[1][0]
+        right = self.from_right(words[:, self.before :].flip(1))[1][0]
+        related = self.relate(words + self.distances + trigger[:, None])
         weights = self.attention(related).masked_fill(~inside[..., None], -torch.inf).softmax(1)
         cues = (self.values(related).unflatten(-1, (_HEADS, -1)) * weights[..., None]).sum(1)
-        return list(self.classify(self.dropout(torch.cat([trigger, cues.flatten(1)], dim=-1))))
+        features = torch.cat([trigger, cues.flatten(1), left, right], dim=-1)
+        return list(self.classify(self.dropout(features)))
