@@ -40,6 +40,18 @@ vars:
     --training.score_weights.e2e_link_f 0.35
     --training.score_weights.trigger_f 0.25
     --training.score_weights.implicit_acc_2 0.2
+  # What `fit-events` changes, on top of that.
+  events_overrides: >-
+    --training.max_steps 400
+    --training.eval_frequency 400
+    --training.optimizer.learn_rate.initial_rate 0.0003
+    --training.optimizer.learn_rate.warmup_steps 20
+    --corpora.train.*.events.limit 1300
+    --corpora.train.*.news.weight 2
+    --corpora.train.*.cases.weight 4
+    --corpora.train.*.discourse.weight 0
+    --corpora.dev.*.discourse.weight 0
+    --training.score_weights.implicit_acc_2 0
   assets: assets
   work: work
   # The default replaces the weights that the package ships.
@@ -85,7 +97,7 @@ vars:
     --training.optimizer.learn_rate.warmup_steps 3
 
 workflows:
-  train: [fetch, convert, news, fit, fit-news, facts, fit-facts, export, evaluate]
+  train: [fetch, convert, news, fit, fit-news, fit-events, facts, fit-facts, export, evaluate]
 
 commands:
   - name: fetch
@@ -149,6 +161,27 @@ commands:
         --paths.cache "${vars.work}/cache"
         ${vars.news_overrides} ${vars.overrides}
 
+  - name: fit-events
+    help: Train the two event heads further on the frozen encoder, or resume that run
+    script:
+      - >-
+        python -m spacy_arglink.training train "${vars.config}" "${vars.work}/events-run"
+        --paths.encoder "${vars.encoder}"
+        --paths.init_from "${vars.work}/news-run"
+        --paths.events_train "${vars.work}/corpus/rams-train.spacy"
+        --paths.events_extra "${vars.data}/plain-news-train.jsonl"
+        --paths.events_genres "${vars.data}/genres-train.jsonl"
+        --paths.events_dev "${vars.work}/corpus/rams-dev.spacy"
+        --paths.news_train "${vars.work}/corpus/news-train.spacy"
+        --paths.news_cases "${vars.data}/hard-cases-train.jsonl"
+        --paths.news_dev "${vars.work}/corpus/news-dev.spacy"
+        --paths.discourse_train "${vars.work}/corpus/gum-train.spacy"
+        --paths.discourse_dev "${vars.work}/corpus/gum-dev.spacy"
+        --paths.ontology "${vars.data}/ontology.yml"
+        --paths.cache "${vars.work}/cache"
+        --training.frozen_components '["arglink_transformer","discourse_rel"]'
+        ${vars.news_overrides} ${vars.events_overrides} ${vars.overrides}
+
   - name: facts
     help: Fetch and convert the corpora of statuses, times, referents and incidents
     script:
@@ -160,10 +193,10 @@ commands:
         "${vars.work}/corpus"
 
   - name: fit-facts
-    help: Calibrate and freeze what fit-news trained, and train the other heads on it, or resume them
+    help: Calibrate and freeze what fit-events trained, and train the other heads on it, or resume them
     script:
       - >-
-        python -m spacy_arglink.training export "${vars.config}" "${vars.work}/news-run"
+        python -m spacy_arglink.training export "${vars.config}" "${vars.work}/events-run"
         "${vars.work}/mentions"
         --dev "${vars.work}/corpus/rams-dev.spacy" --dev "${vars.work}/corpus/gum-dev.spacy"
         --dev "${vars.work}/corpus/news-dev.spacy" --paths.encoder "${vars.encoder}" ${vars.overrides}
