@@ -162,9 +162,11 @@ def test_awkward_texts_leave_their_batch_alone(shipped):
 
 
 def test_the_shipped_settings_are_the_default_config_and_the_factories_defaults(shipped):
-    config = spacy.util.load_config(ROOT / "configs/default.cfg")
-    default = spacy.util.load_model_from_config(config, auto_fill=True).config.interpolate()
-    assert default["components"] == shipped.config["components"]
+    components = {}
+    for path in [ROOT / "configs/default.cfg", *ROOT.glob("configs/heads/*.cfg")]:
+        nlp = spacy.util.load_model_from_config(spacy.util.load_config(path), auto_fill=True)
+        components |= nlp.config.interpolate()["components"]
+    assert components == shipped.config["components"]
     for name in HEADS:
         ours, theirs = (dict(nlp.get_pipe_config(name)) for nlp in (bare(), shipped))
         assert {**ours, "model": None} == {**theirs, "model": None}
@@ -172,9 +174,9 @@ def test_the_shipped_settings_are_the_default_config_and_the_factories_defaults(
 
 def test_the_ontology_and_the_size(shipped):
     ontology = shipped.get_pipe("arg_linker").ontology
-    assert len(ontology) == 139
+    assert len(ontology) == 181
     assert ontology["conflict.attack.n/a"] == ("attacker", "target", "instrument", "place")
-    assert sum(path.stat().st_size for path in loader.SHIPPED.iterdir()) < 30e6
+    assert sum(path.stat().st_size for path in loader.SHIPPED.iterdir()) < 25e6
 
 
 def test_forked_processes_do_not_hang_and_agree_with_their_parent(monkeypatch):
