@@ -39,7 +39,7 @@ def make_transformer(nlp: Language, name: str, model: Model, max_batch_items: in
     default_config={
         "model": _shipped("spacy_arglink.TriggerFinder.v1"),
         "triggers_key": "triggers",
-        "threshold": 0.2,
+        "threshold": 0.3,
         "scorer": {"@scorers": "spacy_arglink.trigger_scorer.v1"},
     },
     assigns=["doc.spans", "doc._.events"],
@@ -68,7 +68,7 @@ def make_event_trigger(
         "candidates_key": "candidates",
         "candidates": "proposals",
         "link_all": False,
-        "threshold": 0.25,
+        "threshold": 0.2,
         "second_role_threshold": 0.4,
         "context_sentences": 2,
         "context_words": 128,
@@ -219,7 +219,7 @@ def make_arg_referent(
     default_config={
         "model": _shipped("spacy_arglink.EventPairs.v1"),
         "triggers_key": "triggers",
-        "threshold": 0.5,
+        "threshold": 0.4,
         "scorer": {"@scorers": "spacy_arglink.incident_scorer.v1"},
     },
     assigns=["doc._.events", "doc._.incidents"],

@@ -57,12 +57,14 @@ class FactHead(Head):
 
     def stored_events(self, doc: Doc) -> list[Event]:
         """`events`, which from now on are `doc._.events`."""
-        events = self.events(doc)
-        if read_layer(EVENTS, doc) is None:
-            write_layer(EVENTS, doc, events)
-        return events
+        self._store_given(doc)
+        return self.events(doc)
 
     def update_events(self, doc: Doc, update: Callable[[int, Event], Event]) -> None:
         """Replace each of `events` by `update(its index, the event)`."""
-        self.stored_events(doc)
+        self._store_given(doc)
         update_events(doc, update)
+
+    def _store_given(self, doc: Doc) -> None:
+        if not annotates(doc, EVENTS.name):
+            write_layer(EVENTS, doc, self.events(doc))

@@ -63,7 +63,7 @@ def same_entity(links: Tensor) -> Tensor:
     `links` is (mentions, mentions) and strictly lower triangular. With R[i, j] the probability
     that i's chain passes j, the result is R D Rᵀ for the diagonal D that makes its diagonal 1.
     """
-    identity = torch.eye(len(links), device=links.device)
+    identity = torch.eye(len(links), dtype=links.dtype, device=links.device)
     # Products of tiny probabilities would be denormal numbers, which are slow.
     passes = solve_triangular(identity - links * (links > 1e-6), identity, upper=False)
     weights = solve_triangular(passes.square(), identity.new_ones(len(links), 1), upper=False)
