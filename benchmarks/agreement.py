@@ -135,7 +135,8 @@ def against_itself(records: list[Record], again: list[Record]) -> dict[str, Any]
             n["typed"] += all(pair) and level_2(first[trigger]["type"]) == level_2(
                 second[trigger]["type"]
             )
-            count_links(*(links_of(event) if event else [] for event in pair), n=n)
+            ours, theirs = (links_of(event) if event else [] for event in pair)
+            count_links(ours, theirs, n)
     triggers = f1(n["typed"], n["first_triggers"], n["second_triggers"])
     return {"texts": len(again), "triggers with their level-2 type": triggers, **link_figures(n)}
 

@@ -79,7 +79,8 @@ class CatArticle(Article):
 
     @cached_property
     def _ranges(self) -> dict[CatToken, tuple[int, int]]:
-        ranges, end = {}, 0
+        ranges: dict[CatToken, tuple[int, int]] = {}
+        end = 0
         for token in self.kept:
             for number, word in enumerate(token.text.split()):
                 start = self.text.index(word, end)

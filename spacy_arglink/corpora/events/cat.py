@@ -70,7 +70,8 @@ def read_cat(path: Path) -> CatDocument:
                 f"{path}: a {tag} of {parent.tag} has the {key} {error}, which the file lacks."
             ) from None
 
-    tokens, tokens_by_id = [], {}
+    tokens: list[CatToken] = []
+    tokens_by_id = {}
     for element in root.iterfind("token"):
         if not (sentence := element.get("sentence", "")).isdecimal():
             raise ArglinkError(f"{path}: token {len(tokens) + 1} has no sentence number.")

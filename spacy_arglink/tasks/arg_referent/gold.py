@@ -42,7 +42,7 @@ class Gold:
     def __init__(self, words: Words, reference: Doc) -> None:
         self.words = words
         self.arguments = {
-            words.extent(span): referent and words.extent(referent)
+            words.extent(span): words.extent(referent) if referent else None
             for span, referent in referents_of(reference).values()
         }
         chains = _in_chains(words, reference)

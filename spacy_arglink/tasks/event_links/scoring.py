@@ -69,7 +69,7 @@ def f_score(counts: Mapping[Any, float]) -> float:
 def score_incidents(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
     """A figure is left out if neither side has anything to count."""
     examples = list(examples)
-    scores = {}
+    scores: dict[str, Any] = {}
     for name, count in (("incident", count_incidents), ("incident_pair", count_pairs)):
         n = sum(map(count, examples), Counter())
         if n:
