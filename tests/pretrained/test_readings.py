@@ -1,4 +1,4 @@
-"""Kinds of sentence that are easy to misread, on the shipped weights. No training text has these."""
+"""Sentences that are easy to misread, on the shipped weights. They are in no training text."""
 
 import pytest
 
