@@ -101,4 +101,5 @@ class EventStatus(FactHead):
 def _mention(words: Words, trigger: Span, offset: int) -> Mention:
     start, end = words.extent(trigger)
     low, high = words.bounds[words.sentence[start]], words.bounds[words.sentence[end - 1] + 1]
-    return Mention((offset + start, offset + end), (offset + int(low), offset + int(high)))
+    sentence = offset + int(low), offset + int(high)
+    return Mention((offset + start, offset + end), sentence, words.texts[low])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -15,15 +16,16 @@ from ...pipe.network import Network, feed_forward, in_batches, projection
 from ...text.words import Extent
 
 _HEADS = 4
+_FORMS = 2048
+_FORM_SCALE = 4.0  # a form is in few batches, so it must learn faster
 _BATCH_WORDS = 4096
 
 
 @dataclass(frozen=True)
 class Mention:
-    """Rows of the vectors."""
-
-    trigger: Extent
+    trigger: Extent  # in rows of the vectors
     sentence: Extent
+    first_word: str = ""  # of the sentence
 
 
 class StatusNetwork(Network):
@@ -47,6 +49,8 @@ class StatusNetwork(Network):
         self.dropout = nn.Dropout(0.0)
         self.trigger = projection(n_in, width)
         self.word = nn.Sequential(nn.Linear(n_in, width), nn.LayerNorm(width))
+        # The encoder's vector of a text's first word hardly tells "Nobody" from "Somebody".
+        self.first_words = nn.Parameter(0.02 * torch.randn(_FORMS, width))
         self.distances = nn.Parameter(0.3 * torch.randn(before + 1 + after, width))
         self.relate = nn.Sequential(nn.Linear(width, width), nn.GELU())
         self.attention = nn.Linear(width, _HEADS, bias=False)
@@ -70,7 +74,9 @@ class StatusNetwork(Network):
         trigger = self.trigger(embedding(torch.cat([start, end - 1], dim=1), vectors).mean(1))
         # One dropout mask for all words: drawing one for each would take longer than the rest.
         words = self.word(embedding(needed, vectors) * self.dropout(torch.ones_like(vectors[0])))
-        words = embedding(places, words) * inside[..., None]
+        forms = torch.tensor([_form_rows(m.first_word) for m in mentions], device=vectors.device)
+        first = _FORM_SCALE * embedding(forms, self.first_words).sum(1, keepdim=True)
+        words = (embedding(places, words) + first * (rows == low)[..., None]) * inside[..., None]
         left = self.from_left(words[:, : self.before + 1])[1][0]
         right = self.from_right(words[:, self.before :].flip(1))[1][0]
         related = self.relate(words + self.distances + trigger[:, None])
@@ -78,3 +84,9 @@ class StatusNetwork(Network):
         cues = (self.values(related).unflatten(-1, (_HEADS, -1)) * weights[..., None]).sum(1)
         features = torch.cat([trigger, cues.flatten(1), left, right], dim=-1)
         return list(self.classify(self.dropout(features)))
+
+
+def _form_rows(word: str) -> list[int]:
+    """Two hashes, so that no two words are likely to share both."""
+    code = zlib.crc32(word.lower().encode(errors="replace"))
+    return [code % _FORMS, code // _FORMS % _FORMS]
