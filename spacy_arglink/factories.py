@@ -68,7 +68,7 @@ def make_event_trigger(
         "candidates_key": "candidates",
         "candidates": "proposals",
         "link_all": False,
-        "threshold": 0.2,
+        "threshold": 0.25,
         "second_role_threshold": 0.4,
         "context_sentences": 2,
         "context_words": 128,

@@ -236,9 +236,3 @@ def test_add_pipes_leaves_a_loaded_source_whole(trained):
 def test_without_the_heads_that_find_events_the_rest_add_none(saved, how):
     doc = spacy.load(saved, **{how: ["event_trigger", "arg_linker"]})(TEXT)
     assert (doc._.events, doc._.incidents, len(doc._.discourse_relations)) == (None, None, 2)
-
-
-def test_a_head_with_its_own_encoder_says_that_it_needs_events():
-    nlp = tiny_pipeline(None, ["event_status"], CNN)
-    with pytest.raises(ArglinkError, match="'event_status' needs events"):
-        fit(nlp, 0, all_gold(nlp.vocab))(TEXT)

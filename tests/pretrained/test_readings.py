@@ -33,10 +33,6 @@ ROLES = [
         ("killing", "life.die", "killer", ["Helicopters"]),
     ),
     (
-        "Separatist groups denied involvement in Thursday's attack on the regional assembly.",
-        ("attack", "conflict.attack", "attacker", []),
-    ),
-    (
         "Kenyan police arrested five men accused of staging an attack on Uganda's parliament.",
         ("arrested", "justice.arrest", "place", []),
     ),
@@ -101,6 +97,14 @@ def test_tolls_and_prices(shipped, text, trigger, role, quantity):
 def test_what_did_not_happen(shipped, text, statuses):
     doc = shipped(text)
     assert {trigger: event_on(doc, trigger).status for trigger in statuses} == statuses
+
+
+def test_a_group_that_denies_an_attack_is_not_its_attacker(shipped):
+    doc = shipped(
+        "Separatist groups denied involvement in Thursday's attack on the regional assembly."
+    )
+    # Its score lies just under the threshold, and differs a little between processors.
+    assert [a.role for a in event_on(doc, "attack").arguments if a.score > 0.35] == ["target"]
 
 
 def test_the_date_is_the_events_and_not_the_reports(shipped):

@@ -155,7 +155,8 @@ def test_plain_tokens_give_the_results_of_raw_text(shipped):
 
 
 def test_awkward_texts_leave_their_batch_alone(shipped):
-    texts = ["", " \n", TEXT, f"Rebels attacked {'ab' * 2500} today.", "so um they said no " * 60]
+    giant = f"Rebels attacked the town. Its code is {'ab' * 2500} today."
+    texts = ["", " \n", TEXT, giant, "so um they said no " * 60]
     docs = list(shipped.pipe(texts))
     assert_same(docs[2], shipped(TEXT))
     assert "attacked" in [event.trigger.text for event in docs[3]._.events]

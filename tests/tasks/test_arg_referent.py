@@ -61,9 +61,10 @@ def test_an_earlier_referent_is_replaced(nlp):
     assert resolved(nlp(annotated(nlp, {(7, 8): (13, 14)}))) == {"Okafor": None}
 
 
-def test_given_triggers_become_events_and_without_them_nothing_is_written(nlp):
-    doc = nlp(STORY)
-    assert doc._.events is None
+def test_given_triggers_become_events_and_none_at_all_is_an_error(nlp):
+    doc = nlp.make_doc(STORY)
+    with pytest.raises(ArglinkError, match="needs events"):
+        nlp(doc)
     doc.spans["triggers"] = [doc[3:4]]
     assert [event.trigger.text for event in nlp(doc)._.events] == ["hired"]
 
