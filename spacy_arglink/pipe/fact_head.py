@@ -18,7 +18,7 @@ from ..annotations.storage import offsets
 from ..encoder.listener import Listener
 from ..errors import ArglinkError
 from ..text.words import describe
-from .head import Head, Scorer
+from .head import Head, Scorer, check_threshold
 
 #: The type of an event whose trigger has no label, and of those in corpora without types.
 UNTYPED = "event"
@@ -68,3 +68,20 @@ class FactHead(Head):
     def _store_given(self, doc: Doc) -> None:
         if not annotates(doc, EVENTS.name):
             write_layer(EVENTS, doc, self.events(doc))
+
+
+class ThresholdHead(FactHead):
+    """One that leaves out what scores below its `threshold`."""
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        triggers_key: str,
+        threshold: float,
+        scorer: Scorer | None,
+    ) -> None:
+        super().__init__(vocab, model, name, triggers_key=triggers_key, scorer=scorer)
+        self.threshold = check_threshold(threshold, "threshold")

@@ -8,14 +8,13 @@ import numpy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 from spacy.training import Example
-from spacy.vocab import Vocab
 from thinc.api import Model
 from torch import Tensor
 
 from ...annotations import Event
 from ...errors import ArglinkError
-from ...pipe.fact_head import FactHead
-from ...pipe.head import Scorer, check_threshold, references
+from ...pipe.fact_head import ThresholdHead
+from ...pipe.head import references
 from ...pipe.model import get_network, head_model
 from ...text.words import Extent, Words
 from .decoding import choose_referents
@@ -38,21 +37,8 @@ def create_referent_model(tok2vec: Model, width: int = 192, window: int = 1200) 
     return head_model(tok2vec, ReferentNetwork, width=width, window=window)
 
 
-class ArgReferent(FactHead):
+class ArgReferent(ThresholdHead):
     task = TASK
-
-    def __init__(
-        self,
-        vocab: Vocab,
-        model: Model,
-        name: str,
-        *,
-        triggers_key: str,
-        threshold: float,
-        scorer: Scorer | None,
-    ) -> None:
-        super().__init__(vocab, model, name, triggers_key=triggers_key, scorer=scorer)
-        self.threshold = check_threshold(threshold, "threshold")
 
     def initialize(
         self,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import torch
 from spacy.language import Language
@@ -19,8 +20,8 @@ from ...annotations.layers import EVENTS, INCIDENTS
 from ...annotations.results import read_layer, write_layer
 from ...annotations.storage import offsets
 from ...errors import ArglinkError
-from ...pipe.fact_head import FactHead
-from ...pipe.head import Scorer, check_threshold, references
+from ...pipe.fact_head import ThresholdHead
+from ...pipe.head import references
 from ...pipe.model import head_model
 from ...text.words import Words
 from .clustering import cluster
@@ -52,21 +53,11 @@ def create_incident_model(tok2vec: Model, width: int = 64) -> Model:
     return head_model(tok2vec, PairNetwork, width=width)
 
 
-class EventLinks(FactHead):
+class EventLinks(ThresholdHead):
     task = TASK
 
-    def __init__(
-        self,
-        vocab: Vocab,
-        model: Model,
-        name: str,
-        *,
-        triggers_key: str,
-        threshold: float,
-        scorer: Scorer | None,
-    ) -> None:
-        super().__init__(vocab, model, name, triggers_key=triggers_key, scorer=scorer)
-        self.threshold = check_threshold(threshold, "threshold")
+    def __init__(self, vocab: Vocab, model: Model, name: str, **settings: Any) -> None:
+        super().__init__(vocab, model, name, **settings)
         claim_extension(EVENTS.name, name)
 
     def initialize(

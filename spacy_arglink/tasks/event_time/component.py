@@ -8,14 +8,13 @@ import torch
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.vocab import Vocab
 from thinc.api import Model
 
 from ...annotations import Event
 from ...annotations.coverage import get_gold_fields, set_gold_fields
 from ...errors import ArglinkError
-from ...pipe.fact_head import FactHead
-from ...pipe.head import Scorer, check_threshold, references
+from ...pipe.fact_head import ThresholdHead
+from ...pipe.head import references
 from ...pipe.model import head_model
 from ...text.words import Words
 from .dates import resolve_dates
@@ -30,21 +29,8 @@ def create_time_model(tok2vec: Model, width: int = 160, depth: int = 2) -> Model
     return head_model(tok2vec, TimeNetwork, width=width, depth=depth)
 
 
-class EventTime(FactHead):
+class EventTime(ThresholdHead):
     task = TASK
-
-    def __init__(
-        self,
-        vocab: Vocab,
-        model: Model,
-        name: str,
-        *,
-        triggers_key: str,
-        threshold: float,
-        scorer: Scorer | None,
-    ) -> None:
-        super().__init__(vocab, model, name, triggers_key=triggers_key, scorer=scorer)
-        self.threshold = check_threshold(threshold, "threshold")
 
     def initialize(
         self,

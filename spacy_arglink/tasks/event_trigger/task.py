@@ -29,7 +29,7 @@ def _setup(request: InitRequest) -> Setup | None:
     selecting = "trigger_r" if request.partial else "trigger_f"
     return Setup(
         score_weights={"trigger_f": None, "trigger_id_r": None, selecting: 1.0},
-        settings={} if request.partial else {"threshold": 0.4},
+        settings={"threshold": 0.2 if request.partial else 0.4},
         model={} if request.from_shipped else {"max_width": covering(widths, 3, 8)},
         initialize={"ontology": "${paths.ontology}"},
         dev_given=["nothing"],
