@@ -105,7 +105,7 @@ class ReferentNetwork(Network):
 
         scores, first_mention = self.antecedent(states, states, pairs, [similarity])
         distance = anchors[:, None] - anchors
-        scores = scores + is_mention - distance.abs().log1p()
+        scores = scores + is_mention - distance.abs().to(scores.dtype).log1p()
         scores = scores.masked_fill(distance < 0, -torch.inf).diagonal_scatter(first_mention - 3)
         antecedents = scores.log_softmax(-1)
         same = same_entity(antecedents.exp().tril(-1))
