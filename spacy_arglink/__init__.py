@@ -9,7 +9,7 @@ from typing import Any
 
 from spacy.language import Language
 
-from .annotations import Argument, DiscourseRelation, Event, Incident, install_extensions
+from .annotations import Argument, DiscourseRelation, Event, EventLink, Incident, install_extensions
 from .errors import ArglinkError
 from .io.jsonl import from_dict, to_dict
 from .io.rows import to_rows
@@ -20,6 +20,7 @@ __all__ = [
     "Argument",
     "DiscourseRelation",
     "Event",
+    "EventLink",
     "Incident",
     "add_pipes",
     "from_dict",

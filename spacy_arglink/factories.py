@@ -240,6 +240,50 @@ def make_event_links(
     )
 
 
+@Language.factory(
+    "clause_rel",
+    default_config={
+        "model": _shipped("spacy_arglink.ClauseParser.v1"),
+        "threshold": 0.5,
+        "scorer": {"@scorers": "spacy_arglink.clause_scorer.v1"},
+    },
+    assigns=["doc._.clause_relations"],
+    default_score_weights={"explicit_f": 1.0, "connective_f": 0.0},
+)
+def make_clause_rel(
+    nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
+) -> Component:
+    from .tasks.clause_rel.component import ClauseRel
+
+    return ClauseRel(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
+
+
+@Language.factory(
+    "predicate_roles",
+    default_config={
+        "model": _shipped("spacy_arglink.RoleLabeller.v1"),
+        "predicates_key": "predicates",
+        "threshold": 0.5,
+        "scorer": {"@scorers": "spacy_arglink.predicate_scorer.v1"},
+    },
+    assigns=["doc._.predicates"],
+    default_score_weights={"predicate_role_f": 1.0, "predicate_f": 0.0},
+)
+def make_predicate_roles(
+    nlp: Language,
+    name: str,
+    model: Model,
+    predicates_key: str,
+    threshold: float,
+    scorer: Callable | None,
+) -> Component:
+    from .tasks.predicate_roles.component import PredicateRoles
+
+    return PredicateRoles(
+        nlp.vocab, model, name, predicates_key=predicates_key, threshold=threshold, scorer=scorer
+    )
+
+
 @Language.factory("arglink_cleaner")
 def make_cleaner(nlp: Language, name: str) -> Component:
     from .encoder.handover import drop_vectors

@@ -5,10 +5,12 @@ from .results import update_events
 from .types import (
     KINDS,
     KINDS_WITH_SENSE,
+    LINK_KINDS,
     STATUSES,
     Argument,
     DiscourseRelation,
     Event,
+    EventLink,
     Incident,
     sense_at,
 )
@@ -16,10 +18,12 @@ from .types import (
 __all__ = [
     "KINDS",
     "KINDS_WITH_SENSE",
+    "LINK_KINDS",
     "STATUSES",
     "Argument",
     "DiscourseRelation",
     "Event",
+    "EventLink",
     "Incident",
     "install_extensions",
     "sense_at",

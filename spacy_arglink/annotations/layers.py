@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .fields import Field, Layer, ResultType, Value
-from .types import Argument, DiscourseRelation, Event, Incident
+from .types import Argument, DiscourseRelation, Event, EventLink, Incident
 
 ARGUMENT = ResultType(
     "argument",
@@ -29,6 +29,15 @@ EVENT = ResultType(
         Field("status_score", Value.SCORE, since=2),
         Field("time", Value.SPAN, learnt=True, since=2),
         Field("date", Value.LABEL, learnt=True, since=2),
+        Field(
+            "attributes",
+            Value.LABEL,
+            container=dict,
+            learnt=True,
+            since=2,
+            json_null=False,
+            in_tables=False,
+        ),
     ],
 )
 RELATION = ResultType(
@@ -51,6 +60,14 @@ RELATION = ResultType(
             json_null=False,
             in_tables=False,
         ),
+        Field(
+            "connective_parts",
+            Value.SPAN,
+            container=list,
+            since=2,
+            json_null=False,
+            in_tables=False,
+        ),
     ],
 )
 INCIDENT = ResultType(
@@ -65,10 +82,28 @@ INCIDENT = ResultType(
         Field("arguments", ARGUMENT, container=list, derived=True),
     ],
 )
+LINK = ResultType(
+    "link",
+    EventLink,
+    [
+        Field("kind", Value.LABEL, required=True),
+        Field("score", Value.SCORE),
+        Field("source", Value.EVENT, required=True),
+        Field("target", Value.EVENT, required=True),
+    ],
+)
+CLAUSE_RELATION = ResultType("clause_relation", DiscourseRelation, RELATION.fields)
+PREDICATE = ResultType("predicate", Event, EVENT.fields)
 
 EVENTS = Layer("events", EVENT, "arglink_events")
 RELATIONS = Layer("discourse_relations", RELATION, "arglink_relations")
 INCIDENTS = Layer("incidents", INCIDENT, "arglink_incidents", groups_events=True)
+CLAUSE_RELATIONS = Layer("clause_relations", CLAUSE_RELATION, "arglink_clause_relations")
+LINKS = Layer("event_links", LINK, "arglink_event_links")
+PREDICATES = Layer("predicates", PREDICATE, "arglink_predicates")
 
 #: Events come first, since other layers may refer to them.
-LAYERS = {layer.name: layer for layer in (EVENTS, RELATIONS, INCIDENTS)}
+LAYERS = {
+    layer.name: layer
+    for layer in (EVENTS, RELATIONS, INCIDENTS, CLAUSE_RELATIONS, LINKS, PREDICATES)
+}

@@ -1,4 +1,4 @@
-"""Events, arguments, incidents and discourse relations, as users see them."""
+"""Events, arguments, incidents, links and discourse relations, as users see them."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ T = TypeVar("T")
 KINDS_WITH_SENSE = ("Explicit", "Implicit", "AltLex")
 KINDS = (*KINDS_WITH_SENSE, "Hypophora", "EntRel", "NoRel")
 STATUSES = ("actual", "negated", "possible")
+LINK_KINDS = ("cause", "before")
 MAX_EVENT_NESTING = 16
 
 
@@ -64,6 +65,7 @@ class Event:
     status_score: float | None = None
     time: Span | None = None
     date: str | None = None
+    attributes: Mapping[str, str] | None = None
 
     def __post_init__(self) -> None:
         _check_label(self.type, "An event's type")
@@ -114,6 +116,22 @@ class Incident:
 
 
 @dataclass(frozen=True, kw_only=True)
+class EventLink:
+    """Of the kind "cause" where `source` led to `target`, or "before" where it came first."""
+
+    source: Event
+    target: Event
+    kind: str
+    score: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.kind not in LINK_KINDS:
+            raise ValueError(
+                f"Unknown kind {self.kind!r}: expected one of {', '.join(LINK_KINDS)}."
+            )
+
+
+@dataclass(frozen=True, kw_only=True)
 class DiscourseRelation:
     """How `arg2` relates to `arg1`, in the terms of the Penn Discourse Treebank."""
 
@@ -128,13 +146,14 @@ class DiscourseRelation:
     arg1_parts: Sequence[Span] | None = None
     arg2_parts: Sequence[Span] | None = None
     sense_distribution: Mapping[str, float] | None = field(default=None, repr=False)
+    connective_parts: Sequence[Span] | None = None
 
     def __post_init__(self) -> None:
         if self.kind == "AltLexC":
             object.__setattr__(self, "kind", "AltLex")
         if self.kind not in KINDS:
             raise ValueError(f"Unknown kind {self.kind!r}: expected one of {', '.join(KINDS)}.")
-        _freeze(self, "gold_senses", "arg1_parts", "arg2_parts")
+        _freeze(self, "gold_senses", "arg1_parts", "arg2_parts", "connective_parts")
         for sense in self.accepted_senses:
             _check_label(sense, "A relation's sense")
 

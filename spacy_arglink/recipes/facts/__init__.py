@@ -4,7 +4,15 @@ from collections import Counter
 
 from spacy.tokens import Doc
 
-FACT_HEADS = ("event_status", "event_time", "arg_referent", "event_links")
+FACT_HEADS = (
+    "event_status",
+    "event_time",
+    "arg_referent",
+    "discourse_rel",
+    "clause_rel",
+    "event_links",
+    "predicate_roles",
+)
 
 #: What `datasets(assets, corpus, nlp)` yields: a file's stem, its Docs, and counts to report.
 Dataset = tuple[str, list[Doc], Counter[str]]
