@@ -1,6 +1,7 @@
 """What a Doc's gold annotates, so that a corpus never teaches the absence of what it left out.
 
 A path names a layer, such as `events`, or a field that a head learns, such as `events.arguments`.
+Each kind of link has a path too, such as `event_links.cause`.
 """
 
 from __future__ import annotations
@@ -12,9 +13,10 @@ from typing import Any
 from spacy.tokens import Doc
 
 from .fields import ResultType
-from .layers import EVENTS, LAYERS
+from .layers import EVENTS, LAYERS, LINKS
 from .results import read_layer
 from .storage import SpanStore
+from .types import LINK_KINDS
 
 _PARTIAL = "arglink_triggers_partial"
 _GOLD_FIELDS = "arglink_gold_fields"
@@ -35,6 +37,8 @@ def annotates(doc: Doc, path: str) -> bool:
     if path in _paths(name, layer.result, nested_only=True):  # a list, even if an empty one
         return True
     results: Any = read_layer(layer, doc)
+    if layer is LINKS:
+        return any(link.kind == steps[0] for link in results)
     for step in steps[:-1]:
         results = [inner for result in results for inner in getattr(result, step)]
     return any(getattr(result, steps[-1]) is not None for result in results)
@@ -92,7 +96,8 @@ def mark_partial(docs: Iterable[Doc]) -> None:
 
 
 def _field_paths() -> list[str]:
-    return [path for layer in LAYERS.values() for path in _paths(layer.name, layer.result)]
+    fields = [path for layer in LAYERS.values() for path in _paths(layer.name, layer.result)]
+    return [*fields, *(f"{LINKS.name}.{kind}" for kind in LINK_KINDS)]
 
 
 def _paths(prefix: str, result_type: ResultType, nested_only: bool = False) -> Iterator[str]:
