@@ -11,7 +11,7 @@ from typing import Literal
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
-from ..annotations import Argument, Event, Incident
+from ..annotations import Argument, Event, EventLink, Incident
 from ..corpora.characters import tokenize
 from ..errors import ArglinkError
 from ..io.json_text import read_json_lines
@@ -44,6 +44,12 @@ class _Event(JsonObject):
         return [tokens for tokens in (self.trigger, self.time, *inner) if tokens]
 
 
+class _Link(JsonObject):
+    kind: Literal["cause", "before"]
+    source: Integer  # an index in `events`
+    target: Integer
+
+
 class NewsLabels(JsonObject):
     """The part of a record that a Doc can hold."""
 
@@ -53,6 +59,7 @@ class NewsLabels(JsonObject):
     checksum: str
     reference_date: str | None = None
     events: list[_Event]
+    links: list[_Link] = []
 
 
 def read_news(path: Path, articles: Articles, nlp: Language, notes: Counter[str]) -> Iterator[Doc]:
@@ -80,6 +87,9 @@ def _annotated(
     for first, last in marked:
         if not 0 <= first <= last < len(article.tokens):
             raise ArglinkError(f"{place}: the tokens {first}-{last} lie outside the text.")
+    for link in labels.links:
+        if not all(0 <= end < len(labels.events) for end in (link.source, link.target)):
+            raise ArglinkError(f"{place}: the link {link.source}-{link.target} names no event.")
     cuts = {cut for tokens in marked for cut in article.characters(*tokens)}
     doc = tokenize(article.text, cuts, nlp, notes, place)
 
@@ -112,9 +122,12 @@ def _annotated(
         if labelled.incident is not None:
             mentions.setdefault(labelled.incident, []).append(event)
     doc._.incidents = [Incident(events=group) for group in mentions.values()]
+    doc._.event_links = [
+        EventLink(source=events[link.source], target=events[link.target], kind=link.kind)
+        for link in labels.links
+    ]
     doc._.reference_date = labels.reference_date
     # The labels are complete, so an article without a time teaches that its events have none.
-    doc._.gold_fields = dict.fromkeys(
-        ["events.time", "events.date", "events.arguments.referent"], True
-    )
+    fields = ["events.time", "events.date", "events.arguments.referent"]
+    doc._.gold_fields = dict.fromkeys([*fields, "event_links.cause", "event_links.before"], True)
     return set_source(doc, f"{labels.source}/{labels.document}")
