@@ -13,6 +13,8 @@ RELATIONS = [
     ("Implicit", SENSES, "because", ["The mill closed"], ["Grain", "was scarce"]),
     ("EntRel", [], "", ["The mill closed"], ["It stands by a weir"]),
 ]
+# The parts of the connective in the text, for a test of Explicit relations.
+CONNECTIVE = []
 EXPECTED = [(kind, senses, arg1, arg2) for kind, senses, _, arg1, arg2 in RELATIONS]
 
 
@@ -45,6 +47,7 @@ def write_pdtb2(root, name="wsj_2101", raw=True):
     lines = []
     for kind, senses, connective, arg1, arg2 in RELATIONS:
         cells = {0: kind, 1: name[4:6], 2: name[6:], 9: connective}
+        cells |= {3: _spans(CONNECTIVE), 5: " ".join(CONNECTIVE)}
         cells |= {22: _spans(arg1), 24: " ".join(arg1), 32: _spans(arg2), 34: " ".join(arg2)}
         lines.append(_pipes(48, cells | dict(zip((11, 13), senses, strict=False))))
     if raw:
@@ -55,7 +58,7 @@ def write_pdtb2(root, name="wsj_2101", raw=True):
 def write_pdtb3(root, name="wsj_2101"):
     lines = []
     for kind, senses, connective, arg1, arg2 in RELATIONS:
-        cells = {0: kind, 7: connective, 14: _spans(arg1), 20: _spans(arg2)}
+        cells = {0: kind, 1: _spans(CONNECTIVE), 7: connective, 14: _spans(arg1), 20: _spans(arg2)}
         lines.append(_pipes(34, cells | dict(zip((8, 11), senses, strict=False))))
     write(root / "raw" / name[4:6] / name, TEXT)
     return write(root / "gold" / name[4:6] / name, "".join(lines))
@@ -71,7 +74,7 @@ def conll16_records():
         {
             "Arg1": argument(arg1),
             "Arg2": argument(arg2),
-            "Connective": {"CharacterSpanList": [], "RawText": connective, "TokenList": []},
+            "Connective": argument(CONNECTIVE) | ({} if CONNECTIVE else {"RawText": connective}),
             "DocID": "wsj_2101",
             "Sense": senses or [kind],
             "Type": kind,

@@ -314,3 +314,33 @@ def test_missing_senses_and_an_empty_gold_file_are_reported(read, tmp_path):
     assert read("disrpt", path)[1]["relations kept that lack a sense"] == 1
     path = samples.write(samples.write_pdtb3(tmp_path), "")
     assert read("pdtb3", path)[1] == {"documents kept as having no relations": 1}
+
+
+def connective_of(docs):
+    relation = docs[0]._.discourse_relations[0]
+    return relation.connective, [part.text for part in relation.connective_parts or ()]
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("pdtb2", {}),
+        ("pdtb2", {"raw": False}),
+        ("pdtb3", {}),
+        *(("conll16", {"beside": beside}) for beside in ("parses", "raw", None)),
+    ],
+)
+def test_a_connective_keeps_its_parts(read, tmp_path, monkeypatch, name, options):
+    # One part stands in Arg1, and the other between the parts of Arg2.
+    monkeypatch.setattr(samples, "RELATIONS", [("Explicit", *samples.RELATIONS[0][1:])])
+    monkeypatch.setattr(samples, "CONNECTIVE", ["mill", "said"])
+    docs, _ = read(name, FORMATS[name](tmp_path, **options))
+    assert connective_of(docs)[1] == ["mill", "said"]
+    assert described(docs) == [("Explicit", *EXPECTED[0][1:])]
+
+
+def test_a_connective_outside_the_text_is_reported(read, tmp_path):
+    path = samples.write_pdtb3(tmp_path)
+    edit(path, "Implicit||", "Explicit|900..907|")
+    docs, notes = read("pdtb3", path)
+    assert connective_of(docs) == ("because", []) and notes.dropped

@@ -51,7 +51,8 @@ def _moved(record: StatedRelation, convention: OffsetConvention) -> StatedRelati
         [convention.locate(part) or (part if record.quotes else (0, 0)) for part in ranges]
         for ranges in record.arguments
     ]
-    return replace(record, arguments=arguments)
+    connective = [convention.locate(part) or part for part in record.connective_ranges]
+    return replace(record, arguments=arguments, connective_ranges=connective)
 
 
 def _misfit(record: StatedRelation, text: str) -> int:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AliasPath, Field
+from pydantic import Field
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
@@ -17,7 +17,14 @@ from ...io.jsonl_reader import set_source
 from ...io.validation import Integer, JsonObject, Label, listing, requiring, validate
 from ..notes import Notes
 from ..reading import ReadRequest, Sample, read_records
-from .relations import StatedRelation, Unreadable, counting_unreadable, read_labels
+from .relations import (
+    LOST_CONNECTIVE,
+    SIGNALLED,
+    StatedRelation,
+    Unreadable,
+    counting_unreadable,
+    read_labels,
+)
 from .standoff import read_standoff
 
 RELATIONS = "relations.json"
@@ -39,6 +46,12 @@ class GoldArgument(JsonObject):
     TokenList: list[TokenAddress]
 
 
+class GoldConnective(JsonObject):
+    RawText: str | None = None
+    CharacterSpanList: list[Annotated[tuple[Integer, Integer], listing("2 integers", 2)]] = []
+    TokenList: list[TokenAddress] = []
+
+
 class Labelled(JsonObject):
     """What a line of the gold and a line of a system's output have in common."""
 
@@ -50,7 +63,7 @@ class Labelled(JsonObject):
 class GoldRelation(Labelled):
     Arg1: GoldArgument
     Arg2: GoldArgument
-    connective: str | None = Field(None, validation_alias=AliasPath("Connective", "RawText"))
+    Connective: GoldConnective = GoldConnective()
 
 
 class Offsets(JsonObject):
@@ -102,9 +115,11 @@ def _read_record(entry: GoldRelation, notes: Notes) -> StatedRelation:
     return StatedRelation(
         kind=kind,
         senses=senses,
-        connective=entry.connective or None,
+        connective=entry.Connective.RawText or None,
         arguments=[entry.Arg1.CharacterSpanList, entry.Arg2.CharacterSpanList],
         quotes=[entry.Arg1.RawText, entry.Arg2.RawText],
+        connective_ranges=entry.Connective.CharacterSpanList if kind in SIGNALLED else (),
+        connective_quote=entry.Connective.RawText or "",
     )
 
 
@@ -123,7 +138,14 @@ def _from_parse(
     for entry, record in items:
         with counting_unreadable(notes):
             arguments = (_runs(doc, offsets, a.TokenList) for a in (entry.Arg1, entry.Arg2))
-            relations.append(record.relation(*arguments))
+            connective: list[Span] = []
+            if entry.Connective.TokenList and record.kind in SIGNALLED:
+                try:
+                    connective = _runs(doc, offsets, entry.Connective.TokenList)
+                except Unreadable:
+                    notes.drop(LOST_CONNECTIVE)
+            arg1, arg2 = arguments
+            relations.append(record.relation(arg1, arg2, connective))
     doc._.discourse_relations = relations
     return doc
 

@@ -59,7 +59,8 @@ def read_gum(root: Path, split: str, vocab: Vocab, notes: Counter[str]) -> Itera
         for place, line in read_lines(root / STANDOFF / "gold/00" / name):
             try:
                 record = COLUMNS.read(COLUMNS.split(line, place), place, notes)
-                relations.append(record.relation(*map(tokens.parts, record.arguments)))
+                ranges = (*record.arguments, record.connective_ranges)
+                relations.append(record.relation(*map(tokens.parts, ranges)))
             except Unreadable as error:
                 raise ArglinkError(f"{place}: {error}") from None
         doc._.discourse_relations = relations

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from ...annotations import KINDS
 from ...errors import ArglinkError
 from ..characters import CharRange
-from .relations import CLASSES, StatedRelation, Unreadable, read_labels
+from .relations import CLASSES, SIGNALLED, StatedRelation, Unreadable, read_labels
 
 #: The split of the Wall Street Journal by Ji and Eisenstein (2015).
 SECTIONS = {"train": range(2, 21), "dev": range(2), "test": range(21, 23)}
@@ -24,7 +24,9 @@ class Columns:
     senses: Sequence[int]
     connectives: Sequence[int]  # the first that is filled
     ranges: Sequence[int]
+    connective_range: int
     quotes: Sequence[int] = ()
+    connective_quote: int | None = None
     verdict: int | None = None  # the adjudicator's
 
     def fit(self, line: str) -> bool:
@@ -48,12 +50,15 @@ class Columns:
             if sense.split(".")[0] not in CLASSES:
                 raise Unreadable(f"the sense {sense!r} starts with none of {', '.join(CLASSES)}.")
         connectives = (fields[i].strip() for i in self.connectives)
+        signal = fields[self.connective_range] if kind in SIGNALLED else ""
         return StatedRelation(
             kind=kind,
             senses=senses,
             connective=next((words for words in connectives if words not in ("", "_")), None),
             arguments=[_read_ranges(fields[i], place) for i in self.ranges],
             quotes=[fields[i] for i in self.quotes] or None,
+            connective_ranges=sorted(_read_ranges(signal, place)),
+            connective_quote="" if self.connective_quote is None else fields[self.connective_quote],
         )
 
 

@@ -15,7 +15,15 @@ from .relations import StatedRelation, counting_unreadable
 from .standoff import read_standoff
 
 # The connective is an explicit one's head, the inserted one, or an AltLex's words.
-COLUMNS = Columns(48, senses=range(11, 15), connectives=(8, 9, 5), ranges=(22, 32), quotes=(24, 34))
+COLUMNS = Columns(
+    48,
+    senses=range(11, 15),
+    connectives=(8, 9, 5),
+    ranges=(22, 32),
+    connective_range=3,
+    quotes=(24, 34),
+    connective_quote=5,
+)
 
 
 def recognise(sample: Sample) -> bool:

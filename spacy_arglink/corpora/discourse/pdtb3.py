@@ -14,7 +14,9 @@ from .pdtb import Columns, in_split
 from .relations import MASKED, counting_unreadable, is_masked
 from .standoff import read_standoff
 
-COLUMNS = Columns(34, senses=(8, 9, 11, 12), connectives=[7], ranges=(14, 20), verdict=27)
+COLUMNS = Columns(
+    34, senses=(8, 9, 11, 12), connectives=[7], ranges=(14, 20), connective_range=1, verdict=27
+)
 
 
 def recognise(sample: Sample) -> bool:

@@ -14,6 +14,9 @@ from ..characters import CharRange
 from ..notes import Notes
 
 CLASSES = ("Comparison", "Contingency", "Expansion", "Temporal")
+#: The kinds whose connective, or other signal, stands in the text.
+SIGNALLED = ("Explicit", "AltLex")
+LOST_CONNECTIVE = "connectives left without a span: they are not at their offsets"
 MASKED = "documents skipped (distributed without text)"
 
 _KINDS = {kind.lower(): kind for kind in KINDS} | {"altlexc": "AltLex"}
@@ -41,12 +44,17 @@ class StatedRelation:
     arguments: Sequence[Sequence[CharRange]] = ()
     #: Each argument's text, where the format repeats it.
     quotes: Sequence[str] | None = None
+    #: The parts of a connective that stands in the text, and their words if the format has them.
+    connective_ranges: Sequence[CharRange] = ()
+    connective_quote: str = ""
 
     def __post_init__(self) -> None:
         if not all(self.arguments):
             raise Unreadable("an argument is missing.")
 
-    def relation(self, arg1: Sequence[Span], arg2: Sequence[Span]) -> DiscourseRelation:
+    def relation(
+        self, arg1: Sequence[Span], arg2: Sequence[Span], connective: Sequence[Span] = ()
+    ) -> DiscourseRelation:
         return DiscourseRelation(
             arg1=cover(arg1),
             arg2=cover(arg2),
@@ -55,7 +63,8 @@ class StatedRelation:
             kind=self.kind,
             sense=self.senses[0] if self.senses else None,
             gold_senses=self.senses or None,
-            connective=self.connective,
+            connective=self.connective or " ".join(s.text.lower() for s in connective) or None,
+            connective_parts=connective or None,
         )
 
     def is_quoted_as(self, texts: Iterable[str]) -> bool:

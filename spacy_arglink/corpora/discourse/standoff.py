@@ -11,7 +11,9 @@ from ...io.jsonl_reader import check_length, set_source
 from ..characters import CharRange, spans_at, tokenize, trim
 from ..notes import Notes
 from .alignment import align, quotes_fit
-from .relations import StatedRelation, Unreadable, counting_unreadable
+from .relations import LOST_CONNECTIVE, StatedRelation, Unreadable, counting_unreadable
+
+Piece = tuple[int, str]  # where it starts in the raw text, and its words
 
 
 def read_standoff(
@@ -38,28 +40,45 @@ def read_standoff(
 
 
 def from_quotes(record: StatedRelation, nlp: Language, notes: Notes) -> Doc:
-    """A Doc of the arguments' parts alone, in the order of the text that they come from."""
-    pieces: list[tuple[int, int, str]] = []
-    for number, (ranges, quote) in enumerate(
-        zip(record.arguments, record.quotes or (), strict=True)
-    ):
+    """A Doc of the arguments' parts and the connective alone, in the order of their text."""
+    arguments = []
+    for ranges, quote in zip(record.arguments, record.quotes or (), strict=True):
         if not quote.strip():
             raise Unreadable("an argument has no text.")
         if (texts := _cut(quote, [end - start for start, end in ranges])) is None:
             notes["discontinuous arguments kept in one piece: their text cannot be divided"] += 1
             texts = [quote]
-        pieces += [(start, number, t.strip()) for (start, _), t in zip(ranges, texts, strict=False)]
-    words: list[str] = []
-    spaces: list[bool] = []
-    extents: tuple[list[CharRange], list[CharRange]] = ([], [])
-    for _, number, piece in sorted(pieces):
-        tokens = nlp.tokenizer(piece)
-        extents[number].append((len(words), len(words) + len(tokens)))
-        words += [token.text for token in tokens]
-        spaces += [*(bool(token.whitespace_) for token in tokens[:-1]), True]
-    doc = Doc(nlp.vocab, words=words, spaces=[*spaces[:-1], False])
-    doc._.discourse_relations = [record.relation(*([doc[s:e] for s, e in a] for a in extents))]
+        arguments.append([(start, t.strip()) for (start, _), t in zip(ranges, texts, strict=False)])
+    pieces = [piece for argument in arguments for piece in argument]
+    # Each part of the connective, as the piece that holds it and its range there.
+    connective: list[tuple[Piece, CharRange]] = []
+    for start, words in _connective_pieces(record, notes):
+        holder = next((p for p in pieces if p[0] <= start < p[0] + len(p[1])), (start, words))
+        if not holder[1].startswith(words, inside := start - holder[0]):
+            notes.drop(LOST_CONNECTIVE)
+            connective = []
+            break
+        connective.append((holder, (inside, inside + len(words))))
+    text, starts = "", {}
+    for piece in sorted({*pieces, *(holder for holder, _ in connective)}):
+        starts[piece] = len(text)
+        text += f"{piece[1]} "
+    located = [[(starts[p], starts[p] + len(p[1])) for p in argument] for argument in arguments]
+    located.append([(starts[p] + start, starts[p] + end) for p, (start, end) in connective])
+    cuts = {edge for ranges in located for part in ranges for edge in part}
+    doc = tokenize(text[:-1], cuts, nlp, Notes(), "a relation's quotes")
+    doc._.discourse_relations = [record.relation(*(spans_at(doc, ranges) for ranges in located))]
     return doc
+
+
+def _connective_pieces(record: StatedRelation, notes: Notes) -> list[Piece]:
+    if not (ranges := record.connective_ranges):
+        return []
+    texts = _cut(record.connective_quote, [end - start for start, end in ranges])
+    if texts is None or not record.connective_quote.strip():
+        notes.drop(LOST_CONNECTIVE)
+        return []
+    return [(start, text.strip()) for (start, _), text in zip(ranges, texts, strict=True)]
 
 
 def _cut(quote: str, lengths: Sequence[int]) -> list[str] | None:
@@ -80,13 +99,22 @@ def _annotate(
     located = []
     for record in records:
         with counting_unreadable(notes):
-            located.append((record, [[_trim(text, r) for r in a] for a in record.arguments]))
+            arguments = [[_trim(text, r) for r in a] for a in record.arguments]
+            located.append((record, [*arguments, _connective(name, text, record, notes)]))
     cuts = {edge for _, arguments in located for a in arguments for part in a for edge in part}
     doc = tokenize(text, cuts, nlp, notes, name)
     doc._.discourse_relations = [
         record.relation(*(spans_at(doc, a) for a in arguments)) for record, arguments in located
     ]
     return doc
+
+
+def _connective(name: str, text: str, record: StatedRelation, notes: Notes) -> list[CharRange]:
+    try:
+        return [_trim(text, part) for part in record.connective_ranges]
+    except Unreadable:
+        notes.drop(LOST_CONNECTIVE, name)
+        return []
 
 
 def _trim(text: str, part: CharRange) -> CharRange:
