@@ -13,7 +13,7 @@ from ..io.jsonl import read_jsonl
 from .discourse import conll16, disrpt, gum, pdtb2, pdtb3, sentence_pairs
 from .events import dygie, oneie, rams, textee, wikievents
 from .reading import ReadRequest, Sample
-from .tools import brat, doccano, label_studio, prodigy
+from .tools import brat, doccano, inline, label_studio, prodigy
 from .tools.arrows import add_frames
 from .tools.exports import export_files, read_export
 from .tools.graph_docs import to_docs
@@ -70,6 +70,7 @@ FORMATS = {
     "prodigy": _tool(prodigy.recognise, prodigy.read),
     "doccano": _tool(doccano.recognise, doccano.read),
     "pairs": Format(sentence_pairs.recognise, sentence_pairs.read, ["columns"], typed=True),
+    "inline": Format(inline.recognise, inline.read, typed=True),
 }
 
 
