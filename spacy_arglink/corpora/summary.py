@@ -20,6 +20,7 @@ class Summary:
     kept: Counter[str]
     notes: Notes
     dev: tuple[Path, Counter[str]] | None = None
+    report: Sequence[str] = ()
 
     def __str__(self) -> str:
         lines = [f"Wrote {self.target} from {self.format}.", *self.notes.readings]
@@ -30,7 +31,7 @@ class Summary:
             lines += ["Adjusted or dropped:", *self.notes.lines()]
         else:
             lines.append("Nothing was adjusted or dropped.")
-        return "\n".join(lines)
+        return "\n".join([*lines, *self.report])
 
 
 def count_contents(docs: Sequence[Doc]) -> Counter[str]:
