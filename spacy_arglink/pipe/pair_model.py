@@ -40,7 +40,7 @@ def _forward(
     encoder = get_encoder(layer)
     docs = [doc for doc, rows in zip(inputs.docs, inputs.rows, strict=True) if len(rows)]
     words = [text for doc in docs for text in CleanedWords(doc).texts]
-    pairs = [(words[slice(*first)], words[slice(*second)]) for first, second in inputs.items]
+    pairs = [(words[slice(*pair.arg1)], words[slice(*pair.arg2)]) for pair in inputs.items]
     layout = lay_out(encoder.windower, pairs, siamese=siamese)
     encode = partial(encode_pairs, encoder, layout, bf16 and is_train)
     return wrapper((encode, layout.pairs), is_train)

@@ -41,7 +41,7 @@ CHECKPOINT_FILE = "checkpoint.safetensors"
 CHECKPOINT_SECONDS = 60
 LOG_STEPS = 20
 #: Release 0.1.0 lacked these, so unless they are set they are no part of a checkpoint's identity.
-_LATER_SETTINGS = (".sentence_context",)
+_LATER_SETTINGS = (".sentence_context", ".connectives")
 
 EpochBatch = tuple[int, list[Example]]  # with its epoch
 

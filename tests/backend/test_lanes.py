@@ -12,8 +12,8 @@ from spacy_arglink.backend import lanes
 from spacy_arglink.backend.lanes import in_lanes
 from spacy_arglink.backend.precision import has_int8
 from spacy_arglink.encoder import network as encoder
+from spacy_arglink.pipe.senses import network as discourse
 from spacy_arglink.tasks.arg_linker import network as linker_network
-from spacy_arglink.tasks.discourse_rel import network as discourse
 
 from ..support import TEXT, assert_same
 

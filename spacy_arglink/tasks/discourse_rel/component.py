@@ -14,16 +14,18 @@ from torch import Tensor
 
 from ...annotations import KINDS, KINDS_WITH_SENSE, DiscourseRelation
 from ...annotations.groups import read_group
-from ...annotations.senses import LEVELS, agreeing, best_sense, leaves
 from ...encoder.model import use_cache
 from ...errors import ArglinkError
 from ...pipe.calibration import Predict
 from ...pipe.head import CALIBRATION, Head, Scorer, references
+from ...pipe.model import get_network
 from ...pipe.pair_model import encodes_pairs
+from ...pipe.senses.labels import LABELLED_PARAMETERS, SenseLabels
+from ...pipe.senses.loss import RelationTarget, flat_loss, hierarchical_loss
+from ...pipe.senses.network import RelationScores
+from ...pipe.senses.pairs import Pair, make_pair
 from ...text.words import Extent, Words, describe
 from .calibration import fit_scales
-from .loss import RelationTarget, flat_loss, hierarchical_loss, sense_weight
-from .network import Pair, RelationScores
 from .task import TASK
 
 
@@ -73,43 +75,42 @@ class DiscourseRel(Head):
             use_cache(self.model.get_ref("tok2vec"), cache)
         elif cache:
             raise ArglinkError(f"{self.name!r} has no pair encoder: give the transformer `cache`.")
-        kinds, start = list(KINDS), self.starting_point(init_from, from_shipped)
-        if not senses:
-            gold = [r for doc in references(get_examples) for r in doc._.discourse_relations or ()]
-            senses = [sense for relation in gold for sense in relation.accepted_senses]
-            seen = {relation.kind for relation in gold}
-            if start:
-                senses += start.learnt["senses"]
-                seen.update(start.learnt["kinds"])
-            kinds = [kind for kind in KINDS if kind in seen]
-        if not senses:
+        start = self.starting_point(init_from, from_shipped)
+        if senses:
+            labels = SenseLabels.collect((), {"kinds": KINDS, "senses": senses}, self.flat_senses)
+        else:
+            gold = (r for doc in references(get_examples) for r in doc._.discourse_relations or ())
+            labels = SenseLabels.collect(gold, start.learnt if start else {}, self.flat_senses)
+        if not labels.senses:
             raise ArglinkError(
                 "There are no senses to learn: no example has one in "
                 "reference._.discourse_relations, and no `senses` are set. To use the shipped "
                 "weights, do not call nlp.initialize()."
             )
-        labels = sorted(set(senses)) if self.flat_senses else leaves(senses)
-        learnt = {"kinds": kinds, "senses": labels}
-        self.build(learnt, start, n_kinds=len(kinds), n_senses=len(labels))
+        sizes = {"n_kinds": len(labels.kinds), "n_senses": len(labels.senses)}
+        asked = self.model.attrs["build"].keywords.get("connectives")
+        if start and asked is not False and not encodes_pairs(self.model):
+            sizes["connectives"] = start.spec.get("connectives", False)
+        self.build(labels.learnt, start, **sizes)
+        if asked and not get_network(self.model).spec["connectives"]:  # `start` has no reader
+            get_network(self.model).add_connective_reader()
 
     @staticmethod
     def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:
-        rows = [*(f"kind {kind}" for kind in learnt["kinds"]), *learnt["senses"]]
-        return {"classify.1.3.weight": rows, "classify.1.3.bias": rows}
+        return dict.fromkeys(LABELLED_PARAMETERS, SenseLabels.of(learnt).rows)
 
     def prepare(self, words: Words, offset: int) -> list[Pair]:
-        return [_shift(pair, offset) for pair in self._pairs(words)]
+        return [make_pair(words, offset, *pair) for pair in self._pairs(words)]
 
     def decode(
         self, words: Words, items: list[Pair], results: list[RelationScores]
     ) -> list[DiscourseRelation]:
         relations, scales = [], self.learnt.get(CALIBRATION, {})
+        labels = SenseLabels.of(self.learnt, self.flat_senses)
         for (arg1, arg2), scores in zip(self._pairs(words), results, strict=True):
-            kinds = _distribution(self.kinds, self._possible(scores.kinds, words, arg1))
-            kind = max(kinds, key=kinds.__getitem__)
+            kind, kinds = labels.choose_kind(self._possible(scores.kinds, words, arg1))
             scale = scales.get(kind, scales.get("senses", 1.0))
-            senses = _distribution(self.labels, scores.senses * scale)
-            best = max(senses, key=senses.__getitem__) if self.flat_senses else best_sense(senses)
+            best, senses = labels.choose_sense(scores.senses * scale)
             sense = best if kind in KINDS_WITH_SENSE else None
             relations.append(
                 DiscourseRelation(
@@ -142,15 +143,16 @@ class DiscourseRel(Head):
         Gold arguments leave the connective out, and raw text has whole sentences with it.
         """
         sentences = words.sentences()
-        gold: dict[Pair, list[DiscourseRelation]] = {}
+        gold: dict[tuple[Extent, Extent], list[DiscourseRelation]] = {}
         for relation in reference._.discourse_relations or ():
             pair = words.extent(relation.arg1), words.extent(relation.arg2)
             left, right = words.sentence[pair[0][1] - 1], words.sentence[pair[1][0]]
             whole = [(sentences[left], sentences[right])] if right == left + 1 else []
             for key in dict.fromkeys([pair, *whole]):
                 gold.setdefault(key, []).append(relation)
+        labels = SenseLabels.of(self.learnt, self.flat_senses)
         return [
-            (_shift(pair, offset), self._target(relations, reference))
+            (make_pair(words, offset, *pair), labels.target(relations, self.name))
             for pair, relations in gold.items()
         ]
 
@@ -166,30 +168,7 @@ class DiscourseRel(Head):
     def fit_calibration(self, gold: list[Doc], predict: Predict) -> dict[str, Any]:
         return fit_scales(predict(gold, {"triggers": {}})["triggers"])
 
-    def _target(self, relations: list[DiscourseRelation], reference: Doc) -> RelationTarget:
-        kinds = [relation.kind for relation in relations]
-        senses = [sense for relation in relations for sense in relation.accepted_senses]
-        unknown = [kind for kind in kinds if kind not in self.kinds]
-        unknown += [sense for sense in senses if not any(self._right([sense])[-1])]
-        if unknown:
-            raise ArglinkError(
-                f"The gold of {describe(reference)} has the label {unknown[0]!r}, which "
-                f"{self.name!r} was not initialized with."
-            )
-        return RelationTarget(
-            [kind in kinds for kind in self.kinds],
-            self._right(senses or self.labels),
-            sense_weight(relations),
-        )
-
-    def _right(self, senses: Sequence[str]) -> list[list[bool]]:
-        """For each level, which labels are right for gold with these senses."""
-        labels = self.labels
-        if self.flat_senses:
-            return [[label in senses for label in labels]]
-        return [agreeing(labels, senses, level) for level in LEVELS]
-
-    def _pairs(self, words: Words) -> list[Pair]:
+    def _pairs(self, words: Words) -> list[tuple[Extent, Extent]]:
         groups, keys = words.doc.spans, (self.arg1_key, self.arg2_key)
         if not any(key in groups for key in keys):
             return list(pairwise(words.sentences()))
@@ -200,12 +179,3 @@ class DiscourseRel(Head):
                 f"{describe(words.doc)} they hold {len(first)} and {len(second)} spans."
             )
         return [(words.extent(a), words.extent(b)) for a, b in zip(first, second, strict=True)]
-
-
-def _shift(pair: Pair, by: int) -> Pair:
-    (a, b), (c, d) = pair
-    return (a + by, b + by), (c + by, d + by)
-
-
-def _distribution(labels: tuple[str, ...], logits: Tensor) -> dict[str, float]:
-    return dict(zip(labels, logits.double().softmax(-1).tolist(), strict=True))

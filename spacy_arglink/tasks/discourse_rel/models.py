@@ -7,7 +7,7 @@ from ...encoder.loading import DEFAULT_ENCODER
 from ...encoder.model import create_encoder
 from ...pipe.model import head_model
 from ...pipe.pair_model import pair_model
-from .network import RelationNetwork
+from ...pipe.senses.network import RelationNetwork
 from .pair_network import PairNetwork
 
 
@@ -19,6 +19,7 @@ def create_matching_fusion(
     filters: int = 64,
     ngrams: int = 2,
     max_words: int = 64,
+    connectives: bool | None = None,
 ) -> Model:
     """`spacy_arglink.MatchingFusion.v1`."""
     return head_model(
@@ -30,6 +31,7 @@ def create_matching_fusion(
         filters=filters,
         ngrams=ngrams,
         max_words=max_words,
+        connectives=connectives,
     )
 
 

@@ -9,8 +9,11 @@ import torch
 from torch import Tensor, nn
 
 from ...pipe.network import Network, in_batches, pad_rows
-from .layers import Aggregation, Attention, BilateralMatching, GatedFusion
-from .network import Pair, RelationScores
+from ...pipe.senses.layers import Aggregation, Attention, BilateralMatching, GatedFusion
+from ...pipe.senses.network import RelationScores
+from ...text.words import Extent
+
+Pair = tuple[Extent, Extent]  # in wordpieces
 
 #: Runs the frozen encoder with these segment embeddings, or with none.
 Encode = Callable[[Tensor | None], Tensor]

@@ -11,7 +11,7 @@ from spacy_arglink import ArglinkError, DiscourseRelation, to_dict
 from spacy_arglink.encoder.model import create_encoder, get_encoder
 from spacy_arglink.encoder.pairs import encode_pairs, lay_out
 from spacy_arglink.pipe.model import build_network, get_network
-from spacy_arglink.tasks.discourse_rel.loss import RelationTarget, flat_loss
+from spacy_arglink.pipe.senses.loss import RelationTarget, flat_loss
 
 from ...support import ROOT, TEXT, assert_same, discourse_gold, examples, fit, tiny_pipeline
 from . import literal

@@ -1,7 +1,8 @@
 import torch
 
-from spacy_arglink.tasks.discourse_rel.layers import Aggregation, BilateralMatching, GatedFusion
-from spacy_arglink.tasks.discourse_rel.network import RelationNetwork
+from spacy_arglink.pipe.senses.layers import Aggregation, BilateralMatching, GatedFusion
+from spacy_arglink.pipe.senses.network import RelationNetwork
+from spacy_arglink.pipe.senses.pairs import Pair
 
 from . import literal
 
@@ -31,5 +32,6 @@ def test_a_batch_equals_its_pairs_one_by_one():
     torch.manual_seed(0)
     network = RelationNetwork(8, 3, 4, 8, 4, 2, 4, ngrams=3, max_words=6).eval()
     vectors, pairs = torch.randn(20, 8), [((0, 1), (1, 2)), ((0, 5), (5, 20)), ((3, 9), (0, 2))]
+    pairs = [Pair(*pair) for pair in pairs]
     for pair, together in zip(pairs, network(vectors, pairs), strict=True):
         torch.testing.assert_close(together.senses, network(vectors, [pair])[0].senses)

@@ -9,11 +9,10 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
-from ...pipe.network import Network, feed_forward, in_batches, pad_rows, projection
-from ...text.words import Extent
+from ..network import Network, feed_forward, in_batches, pad_rows, projection
+from .connective import ConnectiveReader
 from .layers import Aggregation, BilateralMatching, GatedFusion
-
-Pair = tuple[Extent, Extent]  # in rows of the vectors
+from .pairs import Pair
 
 _BATCH_WORDS = 768
 
@@ -25,7 +24,7 @@ class RelationScores:
 
 
 class RelationNetwork(Network):
-    adjustable = ("max_words",)
+    adjustable = ("max_words", "connectives")
 
     def __init__(
         self,
@@ -38,6 +37,7 @@ class RelationNetwork(Network):
         filters: int,
         ngrams: int,
         max_words: int,
+        connectives: bool | None = None,
     ) -> None:
         super().__init__()
         self.spec = {
@@ -50,6 +50,7 @@ class RelationNetwork(Network):
             "filters": filters,
             "ngrams": ngrams,
             "max_words": max_words,
+            "connectives": False,
         }
         self.max_words, self.sizes = max_words, [n_kinds, n_senses]
         fused = width + 5 * perspectives
@@ -66,18 +67,27 @@ class RelationNetwork(Network):
         self.classify = nn.Sequential(
             nn.Dropout(0.0), feed_forward(features, 2 * width, n_kinds + n_senses)
         )
+        self.connective: ConnectiveReader | None = None
+        if connectives:
+            self.add_connective_reader()
+
+    def add_connective_reader(self) -> None:
+        """The network's results stay as they are until it is trained."""
+        n_in, width = self.spec["n_in"], self.spec["width"]
+        self.connective = ConnectiveReader(n_in, width, 2 * width).to(self.segments.device)
+        self.spec["connectives"] = True
 
     def forward(self, vectors: Tensor, pairs: Sequence[Pair]) -> list[RelationScores]:
         run = partial(self._relate, vectors, self.project(vectors), self.summarize(vectors))
-        lengths = [min(max(end - start for start, end in pair), self.max_words) for pair in pairs]
+        lengths = [min(max(b - a for a, b in (p.arg1, p.arg2)), self.max_words) for p in pairs]
         return in_batches(run, pairs, lengths, _BATCH_WORDS, vectors.device)
 
     def _relate(
         self, vectors: Tensor, words: Tensor, summaries: Tensor, pairs: list[Pair]
     ) -> list[RelationScores]:
         states, masks, features = [], [], []
-        for side, segment in enumerate(self.segments):
-            extents = [pair[side] for pair in pairs]
+        sides = [pair.arg1 for pair in pairs], [pair.arg2 for pair in pairs]
+        for extents, segment in zip(sides, self.segments, strict=True):
             rows, mask = pad_rows([self._rows(*extent) for extent in extents], words.device)
             states.append(words[rows] + segment)
             masks.append(mask)
@@ -90,7 +100,10 @@ class RelationNetwork(Network):
         for own, match, mask in zip(states, matches, masks, strict=True):
             fused = self.fusion(torch.cat([own, match], dim=-1), mask)
             features.append(self.aggregation(fused, mask))
-        features.append(self.lead_in(vectors[[_lead_in(pair) for pair in pairs]]))
+        lead_in = self.lead_in(vectors[[_lead_in(pair) for pair in pairs]])
+        if self.connective is not None:
+            lead_in = lead_in + self.connective(vectors, summaries, pairs)
+        features.append(lead_in)
         logits = self.classify(torch.cat(features, dim=-1))
         return [RelationScores(*row.split(self.sizes)) for row in logits]
 
@@ -104,5 +117,5 @@ class RelationNetwork(Network):
 
 def _lead_in(pair: Pair) -> int:
     """The word before the later argument: its connective, or the one with a sentence's mask."""
-    earlier, later = sorted(start for start, _ in pair)
+    earlier, later = sorted([pair.arg1[0], pair.arg2[0]])
     return max(later - 1, earlier)

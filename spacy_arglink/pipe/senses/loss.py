@@ -1,4 +1,4 @@
-"""The training losses of `discourse_rel`."""
+"""The training losses of kinds and senses."""
 
 from __future__ import annotations
 
