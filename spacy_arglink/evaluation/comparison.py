@@ -52,8 +52,8 @@ def score_jsonl(gold: Path, predictions: Path) -> dict[str, Any]:
     scores: dict[str, Any] = {}
     scored = False
     for task in all_tasks():
-        annotated = [eg for eg in examples if annotates(eg.reference, task.gold)]
-        if annotated and any(annotates(doc, task.gold) for doc in predicted):
+        annotated = [eg for eg in examples if task.is_annotated(eg.reference)]
+        if annotated and any(map(task.is_annotated, predicted)):
             scores |= task.score(annotated, notes)
             scored = True
         elif annotated:

@@ -16,7 +16,7 @@ from spacy.training import Example, validate_examples
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
 
-from ..annotations.coverage import annotates, get_gold_fields, set_gold_fields
+from ..annotations.coverage import get_gold_fields, set_gold_fields
 from ..annotations.extensions import claim_extension
 from ..backend.host import LOADING, one_thread_if_forked
 from ..backend.shim import apply_gradients, set_dropout
@@ -75,7 +75,7 @@ class Head(TrainablePipe):
         return {}
 
     def has_gold(self, reference: Doc) -> bool:
-        return annotates(reference, self.task.gold)
+        return self.task.is_annotated(reference)
 
     @property
     def input_keys(self) -> dict[str, str]:
@@ -91,7 +91,7 @@ class Head(TrainablePipe):
         return None
 
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
-        annotated = [eg for eg in examples if annotates(eg.reference, self.task.gold)]
+        annotated = [eg for eg in examples if self.task.is_annotated(eg.reference)]
         return super().score(annotated, **options)
 
     @property
@@ -116,10 +116,11 @@ class Head(TrainablePipe):
 
     def set_annotations(self, docs: Iterable[Doc], predictions: list[Any]) -> None:
         claim_extension(self.task.layer, self.name)
+        written = {self.task.gold, *self.task.other_gold}
         for doc, prediction in zip(docs, predictions, strict=True):
             ensure_sentences(doc)
-            if self.task.gold in (declared := get_gold_fields(doc)):  # it held for the old values
-                set_gold_fields(doc, {k: v for k, v in declared.items() if k != self.task.gold})
+            if written & (declared := get_gold_fields(doc)).keys():  # it held for the old values
+                set_gold_fields(doc, {k: v for k, v in declared.items() if k not in written})
             self.annotate(doc, prediction)
 
     def update(

@@ -14,6 +14,7 @@ import catalogue
 from spacy.tokens import Doc
 from spacy.training import Example
 
+from ..annotations.coverage import annotates
 from .metrics import Measure
 from .tables import Scores
 
@@ -57,6 +58,8 @@ class Task:
     position: int
     #: The layer or field that it learns and writes, as a path of `annotations.coverage`.
     gold: str
+    #: More such paths. Gold that annotates any one of them trains and scores it.
+    other_gold: Sequence[str] = ()
     #: The flag of `arglink extract` that leaves it out, and the option that sets its `threshold`.
     off_flag: str = "--no-events"
     threshold_option: str | None = None
@@ -82,6 +85,9 @@ class Task:
     @property
     def layer(self) -> str:
         return self.gold.partition(".")[0]
+
+    def is_annotated(self, doc: Doc) -> bool:
+        return any(annotates(doc, path) for path in (self.gold, *self.other_gold))
 
 
 def all_tasks() -> list[Task]:
