@@ -7,6 +7,7 @@ from typing import Any
 
 from spacy.language import Language
 from spacy.training.initialize import init_nlp
+from spacy.util import get_sourced_components
 from thinc.api import Config
 from wasabi import msg
 
@@ -23,6 +24,11 @@ def init_stage(config: Config, default_cache: Path) -> Language:
     frozen = list(config.interpolate()["training"].get("frozen_components", ()))
     if unknown := [name for name in frozen if name not in config["nlp"]["pipeline"]]:
         raise ArglinkError(f"training.frozen_components: the pipeline has no {unknown[0]!r}.")
+    if sourced := list(get_sourced_components(config)):
+        raise ArglinkError(
+            f"{sourced[0]!r} has a `source`, and a resumable run takes only new components. Start "
+            "it from trained weights with `init_from`, or train this config with `spacy train`."
+        )
     encoders = [
         n for n in frozen if config["components"][n].get("factory") == "arglink_transformer"
     ]
@@ -30,7 +36,6 @@ def init_stage(config: Config, default_cache: Path) -> Language:
     config = config.copy()
     config["training"]["frozen_components"] = [name for name in frozen if name not in encoders]
     nlp = init_nlp(config)
-    _check_pipeline(nlp, config)
 
     training, settings = nlp.config["training"], nlp.config.interpolate()["initialize"]
     training["frozen_components"] = frozen
@@ -59,17 +64,15 @@ def _load_frozen(head: Head, settings: dict[str, Any]) -> None:
     start.weights.load_head(head, start.name)
 
 
-def _check_pipeline(nlp: Language, config: Config) -> None:
-    """Checkpoints hold only our own modules' changes to a public encoder."""
+def check_exportable(nlp: Language) -> None:
+    """An export holds only our own modules' changes to a public encoder."""
     for name, component in nlp.pipeline:
-        resumable = isinstance(component, ArglinkTransformer)
+        exportable = isinstance(component, ArglinkTransformer)
         if isinstance(component, Head):
             model = component.model
-            resumable = isinstance(model.get_ref("tok2vec"), Listener) or encodes_pairs(model)
-        if "source" in config["components"][name] or (
-            hasattr(component, "model") and not resumable
-        ):
+            exportable = isinstance(model.get_ref("tok2vec"), Listener) or encodes_pairs(model)
+        if hasattr(component, "model") and not exportable:
             raise ArglinkError(
-                f"{name!r} is neither a new arglink_transformer nor a new head that listens to "
-                "one or encodes pairs. Train this config with `spacy train`."
+                f"{name!r} is neither an arglink_transformer nor a head that listens to one or "
+                "encodes pairs, so it cannot be exported. Train this config with `arglink train`."
             )
