@@ -94,6 +94,11 @@ class ResultType:
     def label(self) -> Field | None:
         return next((f for f in self.fields if f.required and f.holds is Value.LABEL), None)
 
+    @property
+    def refers_to_events(self) -> bool:
+        own = any(field.holds is Value.EVENT for field in self.stored)
+        return own or any(inner.refers_to_events for _, inner in self.nested())
+
     def nested(self) -> Iterator[tuple[Field, ResultType]]:
         """The fields that hold results of their own, as an event holds arguments."""
         return ((f, f.holds) for f in self.stored if isinstance(f.holds, ResultType))

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from .fields import Field, Layer, ResultType, Value
 from .types import Argument, DiscourseRelation, Event, EventLink, Incident
 
@@ -80,6 +83,7 @@ INCIDENT = ResultType(
         Field("status", Value.LABEL, derived=True),
         Field("date", Value.LABEL, derived=True),
         Field("arguments", ARGUMENT, container=list, derived=True),
+        Field("attributes", Value.LABEL, container=dict, derived=True, json_null=False),
     ],
 )
 LINK = ResultType(
@@ -92,13 +96,30 @@ LINK = ResultType(
         Field("target", Value.EVENT, required=True),
     ],
 )
-CLAUSE_RELATION = ResultType("clause_relation", DiscourseRelation, RELATION.fields)
-PREDICATE = ResultType("predicate", Event, EVENT.fields)
+
+
+def _without_facts(fields: Iterable[Field]) -> list[Field]:
+    """No head gives a predicate a status, a time or referents. They are kept if a user does."""
+    return [
+        replace(f, learnt=False, json_null=False, in_tables=False) if f.since > 1 else f
+        for f in fields
+    ]
+
+
+PREDICATE_ARGUMENT = ResultType("predicate_argument", Argument, _without_facts(ARGUMENT.fields))
+PREDICATE = ResultType(
+    "predicate",
+    Event,
+    _without_facts(
+        replace(field, holds=PREDICATE_ARGUMENT) if field.holds is ARGUMENT else field
+        for field in EVENT.fields
+    ),
+)
 
 EVENTS = Layer("events", EVENT, "arglink_events")
 RELATIONS = Layer("discourse_relations", RELATION, "arglink_relations")
 INCIDENTS = Layer("incidents", INCIDENT, "arglink_incidents", groups_events=True)
-CLAUSE_RELATIONS = Layer("clause_relations", CLAUSE_RELATION, "arglink_clause_relations")
+CLAUSE_RELATIONS = Layer("clause_relations", RELATION, "arglink_clause_relations")
 LINKS = Layer("event_links", LINK, "arglink_event_links")
 PREDICATES = Layer("predicates", PREDICATE, "arglink_predicates")
 

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+import operator
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
@@ -10,9 +12,9 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from .fields import Field, Layer, ResultType, Value
-from .layers import EVENT, EVENTS, LAYERS
+from .layers import EVENT, EVENTS, LAYERS, LINKS
 from .storage import Offsets, SpanStore, StoredRecord, offsets
-from .types import Event, read_only
+from .types import Event, read_only, self_link_error
 
 #: A trigger's offsets, and the event's position among those on that trigger.
 EventKey = tuple[int, int, int]
@@ -20,20 +22,10 @@ EventKey = tuple[int, int, int]
 
 def read_layer(layer: Layer, doc: Doc) -> list[Any] | None:
     """Events come in text order, and other results in the order in which they were assigned."""
-    store = SpanStore(doc, layer.stored_as)
-    if not store.headers():
+    if not SpanStore(doc, layer.stored_as).headers():
         return None
     reader = _Reader(doc)
-    if layer is EVENTS:
-        results: Iterable[Any] = map(reader.event, reader.stored_events)
-    else:
-        # After `Doc.from_docs`, one document's results follow another's.
-        ordered = sorted(
-            ((origin, record) for (origin, _), records in store.records() for record in records),
-            key=lambda entry: (entry[0] + entry[1]["doc_start"], entry[1]["position"]),
-        )
-        results = (reader.result(layer.result, at, {**r, **r["labels"]}) for at, r in ordered)
-    found = [result for result in results if result is not None]
+    found = list(reader.by_key().values()) if layer is EVENTS else reader.layer(layer)
     return read_only(_with_every_event(layer, found, reader) if layer.groups_events else found)
 
 
@@ -42,32 +34,73 @@ def _with_every_event(layer: Layer, groups: list[Any], reader: _Reader) -> list[
     group_of = {id(event): group for group in groups for event in group.events}
     ordered = [
         group_of.get(id(event)) or layer.result.cls(events=[event])
-        for event in map(reader.event, reader.stored_events)
-        if event is not None
+        for event in reader.by_key().values()
     ]
     return list({id(group): group for group in ordered}.values())
 
 
 def write_layer(layer: Layer, doc: Doc, results: Iterable[Any] | None) -> None:
     """Replace the layer. If a result cannot be stored, the Doc keeps what it had."""
-    store = SpanStore(doc, layer.stored_as)
-    if results is None:
+    checked = None if results is None else [_checked(layer.result, result) for result in results]
+    if layer is EVENTS:
+        _replace_events(doc, checked, lambda old: _successors(old, checked or []))
+    elif checked is None:
+        SpanStore(doc, layer.stored_as).clear()
+    else:
+        writer = _Writer(doc, lambda: _Reader(doc).by_key())
+        if layer.groups_events:
+            writer.check_apart(layer.result, checked)
+        SpanStore(doc, layer.stored_as).write(writer.layer(layer, checked))
+
+
+def _replace_events(
+    doc: Doc,
+    events: list[Event] | None,
+    successors: Callable[[list[Event]], Sequence[Event | None]],
+) -> None:
+    """Results that refer to an old event then refer to its successor, or go if it has none."""
+    store = SpanStore(doc, EVENTS.stored_as)
+    writer = _Writer(doc, lambda: _by_key(store, events or []))
+    records = {EVENTS: writer.layer(EVENTS, events or [])}
+    others = (layer for layer in LAYERS.values() if layer is not EVENTS)
+    if dependent := [
+        layer
+        for layer in others
+        if layer.result.refers_to_events and SpanStore(doc, layer.stored_as).records()
+    ]:
+        reader = _Reader(doc)
+        old = reader.by_key()
+        reader.events.update(zip(old, successors(list(old.values())), strict=True))
+        records |= {layer: writer.layer(layer, reader.layer(layer)) for layer in dependent}
+    for layer, stored in records.items():
+        SpanStore(doc, layer.stored_as).write(stored)
+    if events is None:
         store.clear()
-        return
-    results = [_checked(layer.result, result) for result in results]
-    writer = _Writer(store, lambda: results if layer is EVENTS else read_layer(EVENTS, doc) or [])
-    if layer.groups_events:
-        writer.check_apart(layer.result, results)
-    records: dict[Offsets, list[StoredRecord]] = {}
-    for position, result in enumerate(results):
-        origin, end, _ = store.pack(anchor_of(layer.result, result), 0)
-        record = writer.record(layer.result, origin, result)
-        if layer is not EVENTS:
-            plain = [f.name for f in layer.result.attributes if f.holds is not Value.SPAN]
-            labels = {name: record.pop(name) for name in plain if name in record}
-            record = {"doc_start": -origin, "position": position, **record, "labels": labels}
-        records.setdefault((origin, end), []).append(record)
-    store.write(records)
+
+
+def _successors(old: list[Event], new: list[Event]) -> list[Event | None]:
+    """For each old event, a new one on its trigger: an equal one, one of its type, or any."""
+    free: dict[Offsets, list[Event]] = {}
+    for event in new:
+        free.setdefault(offsets(event.trigger), []).append(event)
+    found: list[Event | None] = [None] * len(old)
+    for alike in (operator.eq, lambda a, b: a.type == b.type, lambda a, b: True):
+        for i, event in enumerate(old):
+            siblings = free.get(offsets(event.trigger), []) if found[i] is None else []
+            if matches := [n for n, other in enumerate(siblings) if alike(event, other)]:
+                found[i] = siblings.pop(matches[0])
+    return found
+
+
+def _by_key(store: SpanStore, events: Iterable[Event]) -> dict[EventKey, Event]:
+    """The keys under which these events will be stored."""
+    counts: Counter[Offsets] = Counter()
+    keyed = {}
+    for event in events:
+        start, end, _ = store.pack(event.trigger, 0)
+        keyed[start, end, counts[start, end]] = event
+        counts[start, end] += 1
+    return keyed
 
 
 def annotated_layers(doc: Doc) -> dict[Layer, list[Any]]:
@@ -77,7 +110,7 @@ def annotated_layers(doc: Doc) -> dict[Layer, list[Any]]:
 
 
 def update_events(doc: Doc, update: Callable[[int, Event], Event]) -> None:
-    """Replace each event by `update(its index, the event)`, also where it is another's argument."""
+    """Replace each event by `update(its index, the event)`, also where a result refers to it."""
     if (events := read_layer(EVENTS, doc)) is None:
         return
     indices = {id(event): i for i, event in enumerate(events)}
@@ -86,10 +119,11 @@ def update_events(doc: Doc, update: Callable[[int, Event], Event]) -> None:
     def visit(event: Event) -> Event:
         if (i := indices[id(event)]) not in updated:
             arguments = [replace(a, event=a.event and visit(a.event)) for a in event.arguments]
-            updated[i] = update(i, replace(event, arguments=arguments))
+            updated[i] = _checked(EVENT, update(i, replace(event, arguments=arguments)))
         return updated[i]
 
-    write_layer(EVENTS, doc, map(visit, events))
+    new = list(map(visit, events))
+    _replace_events(doc, new, lambda old: new)
 
 
 def anchor_of(result_type: ResultType, result: Any) -> Span:
@@ -132,6 +166,20 @@ class _Reader:
             self.events[key] = self.result(EVENT, key[0], self.stored_events[key])
         return self.events.get(key)
 
+    def by_key(self) -> dict[EventKey, Event]:
+        """The Doc's events, in text order."""
+        return {key: event for key in self.stored_events if (event := self.event(key))}
+
+    def layer(self, layer: Layer) -> list[Any]:
+        """Any layer but that of events. After `Doc.from_docs`, one part follows another."""
+        stored = SpanStore(self.store.doc, layer.stored_as).records()
+        ordered = sorted(
+            ((origin, record) for (origin, _), records in stored for record in records),
+            key=lambda entry: (entry[0] + entry[1]["doc_start"], entry[1]["position"]),
+        )
+        results = (self.result(layer.result, at, {**r, **r["labels"]}) for at, r in ordered)
+        return [result for result in results if result is not None]
+
     def result(self, result_type: ResultType, origin: int, record: StoredRecord) -> Any:
         """None if it lies outside this Doc, which is then a slice of another."""
         values = {}
@@ -151,17 +199,33 @@ class _Reader:
 
 
 class _Writer:
-    def __init__(self, store: SpanStore, events: Callable[[], list[Event]]) -> None:
-        self.store = store
+    """`events` gives those to which results may refer."""
+
+    def __init__(self, doc: Doc, events: Callable[[], dict[EventKey, Event]]) -> None:
+        self.store = SpanStore(doc, EVENTS.stored_as)
         self.events = events
 
     @cached_property
-    def by_trigger(self) -> dict[Offsets, list[Event]]:
-        groups: dict[Offsets, list[Event]] = {}
-        for event in self.events():
-            start, end, _ = self.store.pack(event.trigger, 0)
-            groups.setdefault((start, end), []).append(event)
+    def by_trigger(self) -> dict[Offsets, dict[EventKey, Event]]:
+        """After a merge of tokens, a trigger may be wider than its key says."""
+        groups: dict[Offsets, dict[EventKey, Event]] = {}
+        for key, event in self.events().items():
+            groups.setdefault(offsets(event.trigger), {})[key] = event
         return groups
+
+    def layer(self, layer: Layer, results: list[Any]) -> dict[Offsets, list[StoredRecord]]:
+        records: dict[Offsets, list[StoredRecord]] = {}
+        plain = [f.name for f in layer.result.attributes if f.holds is not Value.SPAN]
+        for position, result in enumerate(results):
+            origin, end, _ = self.store.pack(anchor_of(layer.result, result), 0)
+            record = self.record(layer.result, origin, result)
+            if layer is LINKS and record["source"] == record["target"]:
+                raise self_link_error(result.source)
+            if layer is not EVENTS:
+                labels = {name: record.pop(name) for name in plain if name in record}
+                record = {"doc_start": -origin, "position": position, **record, "labels": labels}
+            records.setdefault((origin, end), []).append(record)
+        return records
 
     def record(self, result_type: ResultType, origin: int, result: Any) -> StoredRecord:
         record = {}
@@ -169,7 +233,7 @@ class _Writer:
             value = field.map(
                 partial(self._value, field, origin), getattr(result, field.name, None)
             )
-            if field.holds is Value.LABEL:
+            if field.holds is Value.LABEL and field.container is not dict:
                 value = value or None  # an empty list of labels says nothing
             if value is not None or field.since == 1:
                 record[field.name] = value
@@ -198,16 +262,16 @@ class _Writer:
         return value
 
     def _reference(self, event: Event, origin: int) -> list[int]:
-        start, end = offsets(event.trigger)
-        siblings = self.by_trigger.get((start, end), [])
+        siblings = self.by_trigger.get(offsets(event.trigger), {}).items()
         # Equal events may share a trigger, so the same object counts first.
-        same = [i for i, sibling in enumerate(siblings) if sibling is event]
-        if not same and event not in siblings:
+        keys = [key for key, sibling in siblings if sibling is event]
+        if not (keys := keys or [key for key, sibling in siblings if sibling == event]):
             raise ValueError(
                 f"Another result refers to the event on {event.trigger.text!r}, "
                 "so that must be in the list of events too."
             )
-        return [start - origin, end - origin, same[0] if same else siblings.index(event)]
+        start, end, position = keys[0]
+        return [start - origin, end - origin, position]
 
 
 def _checked(result_type: ResultType, item: Any) -> Any:

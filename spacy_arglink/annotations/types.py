@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from spacy.tokens import Span
-from spacy.util import SimpleFrozenList
+from spacy.util import SimpleFrozenDict, SimpleFrozenList
 
 from .dates import event_date
 from .participants import distinct_participants
@@ -76,6 +76,8 @@ class Event:
             )
         if self.date is not None:
             object.__setattr__(self, "date", event_date(self.date))
+        if self.attributes is not None:
+            object.__setattr__(self, "attributes", _checked_attributes(self.attributes))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,6 +112,17 @@ class Incident:
         return max(dates, key=lambda date: (len(date), dates[date]), default=None)
 
     @property
+    def attributes(self) -> Mapping[str, str] | None:
+        """For each name, the commonest value among the mentions that have one."""
+        if all(event.attributes is None for event in self.events):
+            return None
+        counts = Counter(item for e in self.events for item in (e.attributes or {}).items())
+        values: dict[str, str] = {}
+        for (name, value), _ in counts.most_common():
+            values.setdefault(name, value)
+        return values
+
+    @property
     def arguments(self) -> Sequence[Argument]:
         """Each participant once in a role, with its best name as the `span`."""
         return read_only(distinct_participants(a for e in self.events for a in e.arguments))
@@ -129,6 +142,16 @@ class EventLink:
             raise ValueError(
                 f"Unknown kind {self.kind!r}: expected one of {', '.join(LINK_KINDS)}."
             )
+        for end in (self.source, self.target):
+            if not isinstance(end, Event):
+                advice = " Give one of its `events`." if isinstance(end, Incident) else ""
+                raise ValueError(f"A link joins Event objects, not {type(end).__name__}.{advice}")
+        if self.source is self.target:
+            raise self_link_error(self.source)
+
+
+def self_link_error(event: Event) -> ValueError:
+    return ValueError(f"A link cannot join the event on {event.trigger.text!r} to itself.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -181,6 +204,21 @@ def describe_relation(relation: DiscourseRelation) -> str:
 def _check_label(label: object, what: str) -> None:
     if not isinstance(label, str) or not label:
         raise ValueError(f"{what} must be a non-empty string, not {label!r}.")
+
+
+def _checked_attributes(attributes: object) -> Mapping[str, str]:
+    if not isinstance(attributes, Mapping):
+        raise ValueError(
+            f'`attributes` must be a dict, such as {{"Severity": "high"}}, not {attributes!r}.'
+        )
+    for name, value in attributes.items():
+        _check_label(name, "An attribute's name")
+        _check_label(value, f"The value of the attribute {name!r}")
+    return SimpleFrozenDict(
+        attributes,
+        error="These attributes are a read-only view. Assign new events to doc._.events to change "
+        "what the Doc holds.",
+    )
 
 
 def _freeze(result: object, *names: str) -> None:

@@ -90,13 +90,13 @@ def test_the_doc(nlp):
 
 def test_json_and_spark(nlp):
     data = to_dict(nlp(TEXT))
-    assert list(data)[-2:] == ["incidents", "remarks"]
+    assert list(data)[-2:] == ["predicates", "remarks"]
     assert list(data["events"][1].items())[-1] == ("mood", "grim")
     sentence = {"start": 11, "end": 22, "text": "Tomas died."}
     assert data["remarks"] == [{"tone": "sad", "sentence": sentence, "about": 1, "strength": 3}]
     assert to_dict(from_dict(json.loads(json.dumps(data)), nlp)) == data
     (row,) = pa.array([data], result_type()).to_pylist()
-    assert list(row) == ["events", "discourse_relations", "error", "incidents", "remarks"]
+    assert list(row) == ["events", "discourse_relations", "error", *list(LAYERS)[2:]]
     assert (row["events"][1]["mood"], row["remarks"]) == ("grim", data["remarks"])
 
 
