@@ -106,7 +106,7 @@ def _without_facts(fields: Iterable[Field]) -> list[Field]:
     ]
 
 
-PREDICATE_ARGUMENT = ResultType("predicate_argument", Argument, _without_facts(ARGUMENT.fields))
+PREDICATE_ARGUMENT = ResultType("argument", Argument, _without_facts(ARGUMENT.fields))
 PREDICATE = ResultType(
     "predicate",
     Event,

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from spacy.tokens import Doc
 
-from ..annotations.layers import INCIDENTS, LAYERS
+from ..annotations.layers import LAYERS, PREDICATES
 from ..errors import ArglinkError
 from .tables.columns import ResultRow
 from .tables.incidents import IncidentTable
-from .tables.results import ResultTable
+from .tables.links import LinkTable
+from .tables.results import PredicateTable, ResultTable
 from .tables.table import Table
 
 
 def to_rows(docs: Doc | Iterable[Doc], table: str = "events") -> Iterator[ResultRow]:
-    """One flat dict for each of the "events", "arguments", "relations" or "incidents".
+    """Flat dicts of "events", "arguments", "relations", "incidents", "links" or "predicates".
 
     `doc` is the document's position in `docs`, and `event` and `incident` are positions in their
     document. Incidents have columns for each role that occurs, so all `docs` are read first.
@@ -30,12 +32,13 @@ def to_rows(docs: Doc | Iterable[Doc], table: str = "events") -> Iterator[Result
 
 
 def find_table(name: str, option: str = "--table") -> Table:
-    tables = {
-        result_type.table: (layer, nested)
+    tables: dict[str, Callable[[], Table]] = {
+        result_type.table: partial(ResultTable, layer.result, nested)
         for layer in LAYERS.values()
         for nested, result_type in [(None, layer.result), *layer.result.nested()]
+        if layer is not PREDICATES
     }
+    tables |= {"incidents": IncidentTable, "links": LinkTable, "predicates": PredicateTable}
     if name not in tables:
         raise ArglinkError(f"{option} must be one of {', '.join(tables)}, not {name!r}.")
-    layer, nested = tables[name]
-    return IncidentTable() if layer is INCIDENTS else ResultTable(layer, nested)
+    return tables[name]()

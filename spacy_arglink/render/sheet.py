@@ -15,12 +15,13 @@ from ..annotations.layers import ARGUMENT, EVENT, EVENTS, INCIDENTS, RELATION, R
 from ..annotations.results import anchor_of, annotated_layers, spans_of
 from ..annotations.types import describe_relation
 from ..io.jsonl import EventIndex
+from ..io.sense_names import relation_name, side_names
 from ..io.type_names import plain_role, plain_type
 from ..text.sentences import sentence_starts
 from .inline import Inline, Owner
 from .page import Markup, element
 from .tooltips import field_lines
-from .wording import STATUS_NAMES, is_weak, relation_name, scored, side_names, two_places
+from .wording import STATUS_NAMES, is_weak, scored, two_places
 
 #: Whether to flag an event, one of its arguments or a relation as wrong.
 Judge = Callable[[Event | DiscourseRelation, Argument | None], bool]

@@ -119,11 +119,13 @@ def test_rows(blank, data):
         "type_name": "Attack",
         "reference_date": None,
         "sentence": "Rebels attacked.",
+        "attributes": None,
+        "role_name": "Attacker",
     }
     assert [row["trigger"] for row in to_rows(docs)] == ["attacked", "fled"]
     assert [row["arg2"] for row in to_rows(docs[1], "relations")] == ["Men fled."]
     with pytest.raises(ArglinkError, match="events, arguments, relations"):
-        to_rows(docs, "links")
+        to_rows(docs, "causes")
 
 
 def test_candidates_are_quoted_rightly_after_a_merge(blank):

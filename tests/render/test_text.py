@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from spacy_arglink import Argument, DiscourseRelation, Event, render
-from spacy_arglink.render.wording import relation_name, side_names
+from spacy_arglink.io.sense_names import relation_name, side_names
 
 from .reading import details, fits, in_sight, lit, middle, shapes, with_events, word
 
@@ -144,19 +144,19 @@ def test_cause_and_effect_are_named(show, blank):
         for a, b, sense in [(doc[:3], doc[3:7], "Reason"), (doc[3:7], doc[7:], "Result")]
     ]
     page = show(render(doc))
-    page.get_by_role("button", name="Cause: reason").click()
+    page.get_by_role("button", name="Cause and effect").first.click()
     assert lit(page) == ("It closed.Grain ran out.", ["Effect", "Cause"])
-    page.get_by_role("button", name="Cause: result").click()
+    page.get_by_role("button", name="Cause and effect").last.click()
     assert lit(page) == ("Grain ran out.People left.", ["Cause", "Effect"])
 
 
 @pytest.mark.parametrize(
     ("sense", "name", "sides"),
     [
-        ("Temporal.Asynchronous.Succession", "Asynchronous: succession", ("Later", "Earlier")),
+        ("Temporal.Asynchronous.Succession", "One after the other", ("Later", "Earlier")),
         ("Contingency.Purpose.Arg1-as-goal", "Purpose", ("Goal", "Action")),
-        ("Expansion.Level-of-detail.Arg2-as-detail", "Level of detail", ("Statement", "Detail")),
-        ("Contingency.Cause", "Cause", ("First", "Second")),
+        ("Expansion.Level-of-detail.Arg2-as-detail", "Detail", ("Statement", "Detail")),
+        ("Contingency.Cause", "Cause and effect", ("First", "Second")),
         ("mine", "mine", ("First", "Second")),
     ],
 )

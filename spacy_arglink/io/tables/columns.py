@@ -10,12 +10,14 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from ...annotations import Incident
 from ...annotations.dates import get_reference_date
 from ...annotations.fields import Field, Layer, ResultType, Value
-from ...annotations.layers import EVENT, EVENTS, INCIDENTS
+from ...annotations.layers import EVENT, EVENTS, INCIDENTS, LINKS
 from ...annotations.results import read_layer
 from ..jsonl import EventIndex, source_of
 from .excerpts import Excerpts
+from .graph import IncidentGraph
 
 ResultRow = dict[str, Any]
 
@@ -36,10 +38,17 @@ class DocView:
         return Excerpts(self.doc)
 
     @cached_property
+    def incidents(self) -> list[Incident]:
+        return read_layer(INCIDENTS, self.doc) or []
+
+    @cached_property
+    def graph(self) -> IncidentGraph:
+        return IncidentGraph(self.index, self.incidents, read_layer(LINKS, self.doc) or [])
+
+    @property
     def incident_of(self) -> dict[int, int]:
-        """From the position of an event to that of its incident."""
-        incidents = enumerate(self.results(INCIDENTS))
-        return {self.index(event): i for i, incident in incidents for event in incident.events}
+        """From the position of an event to that of its incident, if the Doc has incidents."""
+        return self.graph.node_of if self.incidents else {}
 
 
 @dataclass(frozen=True)
@@ -63,6 +72,7 @@ Columns = dict[str, Column]
 ID: Columns = {"id": Column(str, attrgetter("view.id"))}
 NUMBER = Column(int, attrgetter("number"))
 REFERENCE_DATE: Columns = {"reference_date": Column(str, attrgetter("view.reference_date"))}
+ATTRIBUTES: Columns = {"attributes": Column(str, lambda s: dict(s.result.attributes or {}) or None)}
 
 
 def row_of(columns: Columns, subject: Subject) -> ResultRow:

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import attrgetter
+from typing import Any
 
 from spacy.tokens import Doc
 
 from ...annotations import Argument, Event, Incident
-from ...annotations.layers import EVENT, INCIDENTS
+from ...annotations.layers import EVENT
 from ..type_names import plain_role, plain_type
 from .columns import (
+    ATTRIBUTES,
     ID,
     NUMBER,
     REFERENCE_DATE,
@@ -39,7 +41,7 @@ class IncidentTable(Table):
 
     def rows(self, doc: Doc) -> Iterator[ResultRow]:
         view = DocView(doc)
-        for number, incident in enumerate(view.results(INCIDENTS)):
+        for number, incident in enumerate(view.incidents):
             mention = _best_mention(incident, view.excerpts)
             row = row_of(_COLUMNS, Subject(view, number, incident, mention))
             for role, arguments in _by_role(incident).items():
@@ -93,6 +95,21 @@ def _participants(subject: Subject) -> str | None:
     return " | ".join(f"{plain_role(kind, role)}: {_names(found)}" for role, found in roles) or None
 
 
+def _place(name: str) -> Callable[[Subject], Any]:
+    return lambda subject: getattr(subject.view.graph.places.get(subject.number), name, None)
+
+
+def _linked(direction: str) -> Callable[[Subject], str | None]:
+    """The causes or the effects, as in `Flood (2); Protest (3)`."""
+
+    def names(subject: Subject) -> str | None:
+        graph = subject.view.graph
+        others = getattr(graph, direction).get(subject.number, ())
+        return "; ".join(f"{plain_type(graph.facts[i].type)} ({i})" for i in others) or None
+
+    return names
+
+
 def _role_column(role: str) -> str:
     """Different roles never share a column, and none takes another column's name."""
     name = role.lower()
@@ -114,4 +131,10 @@ _COLUMNS = {
     "type": Column(str, attrgetter("result.type")),
     **field_columns(EVENT, [EVENT.anchor], attrgetter("inner")),
     **REFERENCE_DATE,
+    "caused_by": Column(str, _linked("causes")),
+    "led_to": Column(str, _linked("effects")),
+    "time_order": Column(int, _place("order")),
+    "not_before": Column(str, _place("not_before")),
+    "not_after": Column(str, _place("not_after")),
+    **ATTRIBUTES,
 }
