@@ -27,8 +27,8 @@ def convert(
     format: Annotated[
         str | None,
         typer.Option(
-            help="One of brat, label-studio, doccano, prodigy, pairs, jsonl, rams, oneie, textee, "
-            "wikievents, dygie, gum, pdtb2, pdtb3, conll16 and disrpt. By default it is "
+            help="One of brat, label-studio, doccano, prodigy, inline, pairs, jsonl, rams, oneie, "
+            "textee, wikievents, dygie, gum, pdtb2, pdtb3, conll16 and disrpt. By default it is "
             "recognised from the content."
         ),
     ] = None,
@@ -55,6 +55,21 @@ def convert(
     arrows: Annotated[
         Arrows | None, typer.Option(help="Which way the arrows between spans point.")
     ] = None,
+    roles_from_labels: Annotated[
+        bool,
+        typer.Option(
+            "--roles-from-labels",
+            help="A span's label is its role, and one without a link joins its sentence's event.",
+        ),
+    ] = False,
+    status: Annotated[
+        list[str] | None,
+        typer.Option(help="Statuses from attributes, as in Negation=negated,Mood:future=possible."),
+    ] = None,
+    skip_unchanged: Annotated[
+        bool,
+        typer.Option("--skip-unchanged", help="Leave out brat pre-annotations that nobody edited."),
+    ] = False,
     text_field: Annotated[
         str | None, typer.Option(help="The field with the text, in an annotation tool's export.")
     ] = None,
@@ -80,6 +95,9 @@ def convert(
             lang=lang,
             trigger_labels=_listed(",".join(trigger_labels or ())),
             arrows=arrows and arrows.value,
+            roles_from_labels=roles_from_labels,
+            status=_listed(",".join(status or ())),
+            skip_unchanged=skip_unchanged,
             text_field=text_field,
             columns=_listed(columns or ""),
             partial=partial,

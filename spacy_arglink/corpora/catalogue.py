@@ -9,7 +9,7 @@ from typing import NamedTuple
 from spacy.tokens import Doc
 
 from ..errors import ArglinkError
-from ..io.jsonl import read_jsonl
+from . import own_json
 from .discourse import conll16, disrpt, gum, pdtb2, pdtb3, sentence_pairs
 from .events import dygie, oneie, rams, textee, wikievents
 from .reading import ReadRequest, Sample
@@ -42,9 +42,9 @@ def _tool(
     def read_docs(request: ReadRequest) -> Iterable[Doc]:
         if graphs := read_export(request, read):
             add_frames(graphs, request)
-        return to_docs(graphs, request.nlp, request.notes)
+        return to_docs(graphs, request.nlp, request.notes, request.roles_from_labels)
 
-    options = ["trigger_labels", "arrows", "text_field"]
+    options = ["trigger_labels", "arrows", "text_field", "roles_from_labels"]
     return Format(recognise_export, read_docs, options, typed=True)
 
 
@@ -57,15 +57,16 @@ FORMATS = {
     "dygie": Format(dygie.recognise, dygie.read),
     "gum": Format(gum.recognise, gum.read, ["split"]),
     "pdtb2": Format(pdtb2.recognise, pdtb2.read, ["split"]),
-    "brat": Format(brat.recognise, brat.read, ["trigger_labels", "arrows"], typed=True),
+    "brat": Format(
+        brat.recognise,
+        brat.read,
+        ["trigger_labels", "arrows", "roles_from_labels", "skip_unchanged"],
+        typed=True,
+    ),
     "pdtb3": Format(pdtb3.recognise, pdtb3.read, ["split"]),
     "conll16": Format(conll16.recognise, conll16.read),
     "disrpt": Format(disrpt.recognise, disrpt.read, ["split"]),
-    "jsonl": Format(
-        lambda sample: "text" in sample.keys and sample.has_any("events", "discourse_relations"),
-        lambda request: read_jsonl(request.path, request.nlp),
-        typed=True,
-    ),
+    "jsonl": Format(own_json.recognise, own_json.read, typed=True),
     "label-studio": _tool(label_studio.recognise, label_studio.read),
     "prodigy": _tool(prodigy.recognise, prodigy.read),
     "doccano": _tool(doccano.recognise, doccano.read),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,6 +16,7 @@ from ..errors import ArglinkError
 from ..io.docbin import docs_to_bytes
 from ..io.files import replacing
 from ..text.tokenizer import tokenizer_config
+from .attributes import complete_attributes, map_statuses
 from .catalogue import FORMATS, detect_format
 from .holdout import hold_out
 from .notes import Notes
@@ -31,9 +33,15 @@ class Corpus(NamedTuple):
 
 
 def read_corpus(
-    source: Path, nlp: Language, *, format: str | None = None, partial: bool = False, **options: Any
+    source: Path,
+    nlp: Language,
+    *,
+    format: str | None = None,
+    partial: bool = False,
+    status: Sequence[str] = (),
+    **options: Any,
 ) -> Corpus:
-    """`options` are the fields of `ReadRequest`."""
+    """`status` holds rules such as "Negation=negated". `options` are fields of `ReadRequest`."""
     if not source.exists():
         raise ArglinkError(f"{source}: No such file or directory.")
     name = format or ("pairs" if options.get("columns") else detect_format(source))
@@ -56,6 +64,9 @@ def read_corpus(
         where = "" if split is None else f" in the split {split}"
         causes = "".join(f"\n{line}" for line in request.notes.lines())
         raise ArglinkError(f"{source}: found nothing to convert{where}, as {name}.{causes}")
+    complete_attributes(docs)
+    if status:
+        map_statuses(docs, status, request.notes)
     return Corpus(docs, name, request.notes)
 
 

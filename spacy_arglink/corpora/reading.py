@@ -60,6 +60,8 @@ class ReadRequest:
     arrows: str | None = None
     text_field: str | None = None
     columns: Sequence[str] = ()
+    roles_from_labels: bool = False
+    skip_unchanged: bool = False
     notes: Notes = field(default_factory=Notes)
 
 

@@ -12,6 +12,7 @@ from ..annotations.coverage import annotates
 from ..annotations.groups import read_group
 from ..annotations.storage import offsets
 from ..text.sentences import sentence_starts
+from .attributes import attribute_labels
 from .notes import PLACES_SHOWN, count_lines
 
 #: With fewer examples than these, a label is rarely learnt.
@@ -38,9 +39,7 @@ class _Census:
         for event in self.events:
             self.roles[event.type].update(argument.role for argument in event.arguments)
         self.statuses = Counter(event.status for event in self.events if event.status)
-        self.attributes = Counter(
-            f"{name}: {value}" for e in self.events for name, value in (e.attributes or {}).items()
-        )
+        self.attributes = Counter(x for e in self.events for x in attribute_labels(e.attributes))
         self.senses = Counter(
             sense
             for doc in docs

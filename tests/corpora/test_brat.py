@@ -41,7 +41,7 @@ def test_bionlp(converted):
     candidates = [span.text for span in doc.spans["candidates"]]
     assert candidates == ["expression", "abc1", "xyz2", "blocks", "heavy or light chain"]
     assert sorted(note.split()[0].strip(",") for note in summary.notes.elements()) == [
-        *("attributes", "equivalences", "numbered", "relations", "tokens")
+        *("equivalences", "numbered", "relations", "tokens")
     ]
 
 

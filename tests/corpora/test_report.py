@@ -24,7 +24,7 @@ def test_sound_data_is_counted_without_a_warning(blank):
         "12 actual",
         "10 negated",
         "Attributes:",
-        "10 Scale: wide",
+        "10 Scale:wide",
     ]
 
 

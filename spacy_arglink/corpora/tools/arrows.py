@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 from itertools import product
 
@@ -10,16 +11,16 @@ from ...errors import ArglinkError
 from ..notes import Notes
 from ..reading import ReadRequest
 from ..spelling import label_key
-from .graphs import Arrow, Frame, Graph
+from .graphs import ARGUMENT, PART, REFERENT, Arrow, Frame, Graph, Mention
 
 
 def add_frames(graphs: Sequence[Graph], request: ReadRequest) -> None:
     """Either of the request's `trigger_labels` and `arrows` tells the other."""
     notes = request.notes
-    for graph, arrow in _arrows(graphs):
-        for end in (arrow.source, arrow.target):
-            if end not in graph.mentions:
-                raise ArglinkError(f"{arrow.place}: there is no span {end!r}.")
+    for graph in graphs:
+        for arrow in graph.arrows:
+            _check_ends(graph, arrow)
+        take_span_arrows(graph, notes)
     spellings: dict[str, str] = {}
     for graph in graphs:
         for mention in graph.mentions.values():
@@ -32,11 +33,12 @@ def add_frames(graphs: Sequence[Graph], request: ReadRequest) -> None:
             cause = "--trigger-labels that no span has"
             notes.add(cause, f"{label}; the nearest is {spellings[nearest]}")
     outward = request.arrows != "to-trigger" if request.arrows else _point_outward(graphs, triggers)
-    names = ", ".join(sorted(spellings[label] for label in triggers))
-    notes.readings.append(
-        f"Triggers are the spans labelled {names}, and arrows point "
-        f"{'from' if outward else 'to'} them (--trigger-labels, --arrows)."
-    )
+    if request.trigger_labels or not any(graph.preannotated for graph in graphs):
+        names = ", ".join(sorted(spellings[label] for label in triggers))
+        notes.readings.append(
+            f"Triggers are the spans labelled {names}, and arrows point "
+            f"{'from' if outward else 'to'} them (--trigger-labels, --arrows)."
+        )
     for graph in graphs:
         events: dict[str, list[str]] = {}  # the ids of each trigger's frames
         for name, mention in graph.mentions.items():
@@ -50,6 +52,42 @@ def add_frames(graphs: Sequence[Graph], request: ReadRequest) -> None:
                 )
         for arrow in graph.arrows:
             _link(graph, arrow, events, outward, notes)
+
+
+def take_span_arrows(graph: Graph, notes: Notes) -> None:
+    """Apply and remove the arrows that describe a span: its further pieces and its referent."""
+    whole: dict[str, str] = {}  # for each further piece, the mention that it has joined
+
+    def ends(arrow: Arrow) -> Iterator[str]:
+        for end in (arrow.source, arrow.target):
+            while end in whole:
+                end = whole[end]
+            yield end
+
+    for arrow in graph.arrows:
+        if arrow.label in (PART, REFERENT):
+            _check_ends(graph, arrow)
+    for first, piece in (ends(arrow) for arrow in graph.arrows if arrow.label == PART):
+        if first != piece:
+            one, other = graph.mentions[first], graph.mentions.pop(piece)
+            quote = f"{one.quote} {other.quote}" if one.quote and other.quote else None
+            labels = other.labels if one.labels == [ARGUMENT] else one.labels
+            graph.mentions[first] = Mention(one.place, labels, [*one.parts, *other.parts], quote)
+            whole[piece] = first
+    arrows, graph.arrows = graph.arrows, []
+    for arrow in arrows:
+        source, target = ends(arrow)
+        if arrow.label == REFERENT:
+            if graph.referents.setdefault(source, target) != target:
+                notes.drop("referents dropped: their argument has another", arrow.place)
+        elif arrow.label != PART:
+            graph.arrows.append(replace(arrow, source=source, target=target))
+
+
+def _check_ends(graph: Graph, arrow: Arrow) -> None:
+    for end in (arrow.source, arrow.target):
+        if end not in graph.mentions:
+            raise ArglinkError(f"{arrow.place}: there is no span {end!r}.")
 
 
 def add_argument(
@@ -77,6 +115,8 @@ def _link(
         notes.drop("arrows dropped: they end where they start", arrow.place)
     elif tail in events and not arrow.directed:
         notes.drop("arrows dropped: they join two triggers and have no direction", arrow.place)
+    elif graph.preannotated and not arrow.label:
+        notes.drop("arrows dropped: they have no label, which would be the role", arrow.place)
     elif not roles:
         notes.drop("arrows dropped: neither they nor their argument has a label", arrow.place)
     else:
@@ -111,6 +151,8 @@ def _trigger_labels(
         if wanted := {label_key(label) for label in request.trigger_labels} & spellings.keys():
             return wanted
         raise ArglinkError(f"{source}: no span has one of the --trigger-labels. {known}")
+    if any(graph.preannotated for graph in graphs):
+        return spellings.keys() - {ARGUMENT}
     pairs = _end_labels(graphs)
     starts, ends = ({label for pair in pairs for label in pair[side]} for side in (0, 1))
     if request.arrows is None and (both := starts & ends):

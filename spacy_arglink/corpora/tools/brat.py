@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from spacy.tokens import Doc
@@ -13,9 +14,10 @@ from ...io.files import read_lines, read_text, visible_files
 from ...io.jsonl_reader import path_id
 from ..notes import Notes
 from ..reading import ReadRequest, Sample
-from .arrows import add_argument, add_frames
+from .arrows import add_argument, add_frames, take_span_arrows
+from .brat_folder import MANIFEST, Manifest, nearest_manifest
 from .graph_docs import to_docs
-from .graphs import Arrow, Frame, Graph, Mention
+from .graphs import ARGUMENT, TRUE, Arrow, Frame, Graph, Mention
 
 ENDINGS = (".ann", ".a1", ".a2")
 _LINE = re.compile(r"([TERAMN#*][^\s:]*)[\t ]+(\S.*)")
@@ -25,8 +27,6 @@ _NUMBERED = re.compile(r"(.*\D)\d+")
 #: In these the number is the role, as in PropBank.
 _NUMBER_ROLES = ("a", "arg")
 _NOT_READ = {
-    "A": "attributes, such as negation, not read",
-    "M": "attributes, such as negation, not read",
     "N": "normalizations not read",
     "#": "comments not read",
     "*": "equivalences not read",
@@ -44,7 +44,7 @@ def recognise(sample: Sample) -> bool:
 def read(request: ReadRequest) -> Iterator[Doc]:
     """A folder, or any one file of a document."""
     path, notes, has_options = request.path, request.notes, request.trigger_labels or request.arrows
-    graphs = [_read(text, files, notes) for text, files in _documents(path, notes)]
+    graphs = list(_graphs(request))
     if any(graph.frames for graph in graphs):
         if request.trigger_labels:
             raise ArglinkError(
@@ -52,10 +52,33 @@ def read(request: ReadRequest) -> Iterator[Doc]:
                 "--trigger-labels."
             )
         for graph in graphs:
+            take_span_arrows(graph, notes)
             _relations_as_arguments(graph, request.arrows != "to-trigger", notes)
     elif has_options or any(graph.mentions for graph in graphs):
         add_frames(graphs, request)
-    return to_docs(graphs, request.nlp, notes)
+    return to_docs(graphs, request.nlp, notes, request.roles_from_labels)
+
+
+def _graphs(request: ReadRequest) -> Iterator[Graph]:
+    notes, manifest_of = request.notes, cache(nearest_manifest)
+    for text, files in _documents(request.path, notes):
+        manifest = manifest_of(text.parent)
+        graph = _read(text, files, manifest or Manifest(), notes)
+        graph.preannotated = any(ARGUMENT in m.labels for m in graph.mentions.values())
+        if manifest and (entry := manifest.documents.get(text.stem)):
+            if entry.is_unchanged(read_text(files[0])):
+                if request.skip_unchanged:
+                    notes["pre-annotations skipped: nobody has edited them"] += 1
+                    continue
+                cause = "pre-annotations that nobody has edited, read as right (--skip-unchanged)"
+                notes.add(cause, str(files[0]))
+            entry.restore(graph)
+        elif graph.preannotated:
+            lost = "id and meta" if manifest else "id, meta and spelling of labels"
+            notes.add(f"pre-annotations read without their {lost}: not in {MANIFEST}", str(text))
+        elif request.skip_unchanged:
+            notes[f"documents kept: no {MANIFEST} tells whether they were edited"] += 1
+        yield graph
 
 
 def _relations_as_arguments(graph: Graph, outward: bool, notes: Notes) -> None:
@@ -96,36 +119,42 @@ def _documents(path: Path, notes: Notes) -> list[tuple[Path, list[Path]]]:
     return documents
 
 
-def _read(text: Path, files: list[Path], notes: Notes) -> Graph:
+def _read(text: Path, files: list[Path], manifest: Manifest, notes: Notes) -> Graph:
     graph = Graph(str(text), path_id(text), read_text(text))
+    label = manifest.label
     for file in files:
         for place, line in read_lines(file):
             if not (match := _LINE.fullmatch(line.strip())):
                 raise ArglinkError(f"{place}: expected an id such as T1 or E1, then a tab.")
             id, rest = match.groups()
             if id[0] == "T":
-                graph.add(id, _mention(rest, place))
+                graph.add(id, _mention(rest, place, manifest))
             elif id[0] == "E":
                 (event_type, trigger), *arguments = _pairs(rest.split(), place)
-                roles = [(_unnumbered(role, notes), target) for role, target in arguments]
-                graph.add(id, Frame(place, event_type, trigger, roles))
+                roles = [(manifest.role(r) or _unnumbered(r, notes), to) for r, to in arguments]
+                graph.add(id, Frame(place, label(event_type), trigger, roles))
             elif id[0] == "R":
-                label, *ends = rest.split("\t")[0].split()
+                relation, *ends = rest.split("\t")[0].split()
                 if len(ends) != 2:
                     raise ArglinkError(f"{place}: expected a type and two arguments.")
                 (_, source), (_, target) = _pairs(ends, place)
-                graph.arrows.append(Arrow(place, label, source, target))
+                graph.arrows.append(Arrow(place, label(relation), source, target))
+            elif id[0] in "AM":
+                if len(fields := rest.split(maxsplit=2)) < 2:
+                    raise ArglinkError(f"{place}: expected a name and an id, as in Negation E1.")
+                name, target, value = [*fields, TRUE][:3]
+                graph.set_attribute(target, label(name), label(value), place, notes)
             else:
                 notes[_NOT_READ[id[0]]] += 1
     return graph
 
 
-def _mention(rest: str, place: str) -> Mention:
+def _mention(rest: str, place: str, manifest: Manifest) -> Mention:
     if not (match := _SPAN.fullmatch(rest)):
         raise ArglinkError(f"{place}: expected a label, a start and an end, a tab and the text.")
     edges = [int(number) for number in re.findall(r"\d+", match[2])]
     parts = list(zip(edges[::2], edges[1::2], strict=True))
-    return Mention(place, [match[1]], parts, match[3])
+    return Mention(place, [manifest.label(match[1])], parts, match[3])
 
 
 def _pairs(fields: list[str], place: str) -> list[tuple[str, str]]:

@@ -69,4 +69,7 @@ def _content(graph: Graph) -> Hashable:
         (label_key(arrow.label or ""), extents.get(arrow.source), extents.get(arrow.target))
         for arrow in graph.arrows
     }
-    return frozenset(spans), frozenset(arrows)
+    attributes = {
+        (extents.get(name), *item) for name, own in graph.attributes.items() for item in own.items()
+    }
+    return frozenset(spans), frozenset(arrows), frozenset(attributes)

@@ -6,9 +6,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from ...annotations import STATUSES
 from ...errors import ArglinkError
 from ..characters import CharRange
+from ..notes import Notes
 from ..spelling import label_key
+
+# The labels that pre-annotations add to a pipeline's own.
+ARGUMENT = "_argument"  # any span that is no trigger
+STATUS = "_status"  # an attribute
+TIME = "_time"  # an arrow from an event to its time
+REFERENT = "_referent"  # an arrow from an argument to the span that names it
+PART = "_part"  # an arrow to a further piece of a discontinuous span
+
+#: The value of an attribute that is either set or not.
+TRUE = "true"
+#: Joins the values of an attribute that has several at once.
+AND = "+"
 
 
 @dataclass(frozen=True)
@@ -56,6 +70,15 @@ class Graph:
     mentions: dict[str, Mention] = field(default_factory=dict)
     arrows: list[Arrow] = field(default_factory=list)
     frames: dict[str, Frame] = field(default_factory=dict)
+    #: By the id of a frame, or of a trigger for all its frames.
+    attributes: dict[str, dict[str, str]] = field(default_factory=dict)
+    #: From the id of a mention to that of the mention that names it.
+    referents: dict[str, str] = field(default_factory=dict)
+    #: Whether `arglink extract` wrote it, so that every label but `ARGUMENT` is an event type.
+    preannotated: bool = False
+    reference_date: str | None = None
+    #: The document's text, where the tool was given stand-ins for some of its characters.
+    original: str | None = None
 
     def add(self, name: str, item: Mention | Frame) -> None:
         known = self.mentions.get(name) or self.frames.get(name)
@@ -65,6 +88,14 @@ class Graph:
             self.mentions[name] = item
         else:
             self.frames[name] = item
+
+    def set_attribute(self, target: str, name: str, value: str, place: str, notes: Notes) -> None:
+        if name == STATUS and value not in STATUSES:
+            raise ArglinkError(f"{place}: a status is one of {', '.join(STATUSES)}, not {value!r}.")
+        attributes = self.attributes.setdefault(target, {})
+        if attributes.get(name, value) != value:
+            notes.add("attributes with two values: the last is read", place)
+        attributes[name] = value
 
     def contains(self, outer: str, inner: str) -> bool:
         """Whether the frame `inner` is `outer` or, at any depth, one of its arguments."""

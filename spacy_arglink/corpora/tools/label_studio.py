@@ -11,7 +11,11 @@ from ...errors import ArglinkError
 from ...io.validation import Integer, JsonObject, Label, listed, placed, validate
 from ..notes import Notes
 from ..reading import ReadRequest, Sample, read_records
-from .graphs import Arrow, Graph, Mention
+from .graphs import AND, Arrow, Graph, Mention
+from .preannotations import Source
+
+#: In pre-annotations: the name of the labels' control, and the key in `data` of a `Source`.
+OWN_NAME = "arglink"
 
 #: What `data` holds where a project loads its texts by address (`valueType="url"`).
 _ADDRESS = re.compile(r"(?:\w[\w+.-]*://|/|upload/)(?:\S+|.*\.txt)", re.IGNORECASE)
@@ -22,6 +26,10 @@ class Value(JsonObject):
     end: Integer
     text: str | None = None
     labels: list[Label] = []
+
+
+class Choices(JsonObject):
+    choices: list[Label] = []
 
 
 class Relation(JsonObject):
@@ -39,7 +47,7 @@ class Annotation(JsonObject):
 
 def recognise(sample: Sample) -> bool:
     return "annotation_id" in sample.keys or (
-        "data" in sample.keys and sample.has_any("annotations", "completions")
+        "data" in sample.keys and sample.has_any("annotations", "completions", "predictions")
     )
 
 
@@ -51,7 +59,10 @@ def read(request: ReadRequest) -> Iterator[Graph]:
         name = "completions" if task.get("annotations") is None else "annotations"
         annotations = listed(Annotation, task.get(name), f"{place}.{name}")
         if not (done := [item for item in annotations if not item[1].was_cancelled]):
-            notes.add("tasks skipped: nobody has annotated them", place)
+            cause = "tasks skipped: nobody has annotated them"
+            if task.get("predictions"):
+                cause += ". Predictions count once they are submitted in Label Studio and exported"
+            notes.add(cause, place)
             continue
         if len(done) > 1:
             notes.add("tasks with several annotations: the ground truth or the last is read", place)
@@ -60,6 +71,8 @@ def read(request: ReadRequest) -> Iterator[Graph]:
         key = request.text_field or _text_key(data, chosen, place)
         text = validate(str, data.pop(key, None), f"{place}.data.{key}")
         graph = Graph(place, task.get("id"), text, data, submitted=True)
+        if isinstance(data.get(OWN_NAME), dict):
+            validate(Source, data.pop(OWN_NAME), f"{place}.data.{OWN_NAME}").restore(graph)
         unread = _read_results(placed(chosen.result, f"{where}.result"), graph, notes)
         spans = graph.mentions.values()
         quoted = bool(spans) and all(m.quote == text[slice(*m.parts[0])] for m in spans)
@@ -101,6 +114,12 @@ def _read_results(
             if (known := graph.mentions.get(name, mention)).parts != mention.parts:
                 raise ArglinkError(f"{place}: the id {name!r} is taken, by {known.place}.")
             graph.mentions[name] = replace(known, labels=[*known.labels, *span.labels])
+            graph.preannotated |= result.get("from_name") == OWN_NAME
+        elif kind == "choices" and isinstance(value, dict) and "start" in value:
+            if chosen := sorted(validate(Choices, value, f"{place}.value").choices):
+                control = validate(Label, result.get("from_name"), f"{place}.from_name")
+                graph.set_attribute(name, control, AND.join(chosen), place, notes)
+            unread.setdefault(name, kind)  # unless the region has labels too
         elif kind == "relation":
             link = validate(Relation, result, place)
             ends = [link.from_id, link.to_id]
@@ -118,4 +137,4 @@ def _read_results(
             graph.arrows.append(arrow)
         else:
             notes.drop("arrows dropped: they join a result that is not read", arrow.place)
-    return list(unread.values())
+    return [kind for name, kind in unread.items() if name in lost]

@@ -89,10 +89,21 @@ def _locate(graph: Graph, convention: OffsetConvention, notes: Notes) -> dict[st
                     "spans kept that cut a word, and have no quote to check that against",
                     f"{mention.place}: {text[slice(*trimmed[0])][:60]!r}",
                 )
-            located[name] = sorted(trimmed)
+            located[name] = _across_lines(text, sorted(trimmed))
         else:
             notes.drop("spans dropped: they hold only whitespace", mention.place)
     return located
+
+
+def _across_lines(text: str, parts: list[CharRange]) -> list[CharRange]:
+    """brat cuts a span at each line break, which does not make it discontinuous."""
+    joined = parts[:1]
+    for start, end in parts[1:]:
+        if (gap := text[joined[-1][1] : start]).isspace() and gap.splitlines() != [gap]:
+            joined[-1] = joined[-1][0], end
+        else:
+            joined.append((start, end))
+    return joined
 
 
 def _parts(mention: Mention, convention: OffsetConvention) -> list[CharRange] | None:
