@@ -1,13 +1,17 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
+import spacy
 import torch
 from spacy.training import Example
 
 from spacy_arglink import ArglinkError, Event, to_dict
+from spacy_arglink.annotations import update_events
 from spacy_arglink.evaluation.gold import read_gold
 from spacy_arglink.evaluation.tables import pipeline_tables
 from spacy_arglink.pipe.head import CALIBRATION
+from spacy_arglink.pipe.model import get_network
 from spacy_arglink.pipe.task import InitRequest
 from spacy_arglink.tasks.event_status.network import Mention, StatusNetwork
 from spacy_arglink.tasks.event_status.scoring import score_statuses
@@ -144,3 +148,64 @@ def test_our_own_sentences_are_all_labelled(blank):
     docs = read_gold(ROOT / "data/status-train.jsonl", blank)
     assert {e.status for doc in docs for e in doc._.events} == {"actual", "negated", "possible"}
     assert len({doc.text for doc in docs}) == len(docs)
+
+
+ATTRIBUTES = [{"Denied": "true"}, {}, {"Scale": "wide", "Denied": "true"}, {"Scale": "narrow"}]
+
+
+def described(nlp, attributes, status=None):
+    doc = labelled(nlp, [status] * len(attributes))
+    update_events(doc, lambda i, event: replace(event, attributes=attributes[i]))
+    return doc
+
+
+def test_attributes_are_learnt_where_the_gold_has_no_status(tmp_path):
+    nlp = tiny_pipeline(None, ["event_status"], CNN)
+    gold = [described(nlp, ATTRIBUTES)]
+    assert TASK.setup(InitRequest(gold)).score_weights == {"status_macro_f": None, "attribute_f": 1}
+    fit(nlp, 20, gold).to_disk(tmp_path)
+    nlp = spacy.load(tmp_path)
+    calibrate(nlp, gold)
+    assert nlp.evaluate(examples(gold))["attribute_f"] == 1
+    events = nlp(labelled(nlp, ["negated", None, None, None]))._.events
+    assert [event.attributes for event in events] == ATTRIBUTES
+    assert [event.status for event in events] == ["negated", None, None, None]
+    assert TASK.labels(nlp.get_pipe("event_status").learnt) == {
+        "Attributes and their values": ["Denied: true", "Scale: narrow, wide"]
+    }
+    with pytest.raises(ArglinkError, match="without the attribute Scale: huge"):
+        nlp.update(examples([described(nlp, [{"Scale": "huge"}])]))
+
+
+def test_gold_teaches_only_what_it_annotates():
+    nlp = tiny_pipeline(None, ["event_status"], CNN)
+    gold = [described(nlp, [{"Denied": "true"}]), labelled(nlp, ["possible"])]
+    head = fit(nlp, 0, gold).get_pipe("event_status")
+    targets = [head.prepare_gold(Words(doc), 0, doc)[0][1] for doc in gold]
+    assert targets == [[True, True, True, False, True], [False, False, True, True, True]]
+    logits = torch.randn(5, requires_grad=True)
+    head.loss([logits], targets[:1]).backward()
+    assert logits.grad.abs().gt(1e-6).tolist() == [False, False, False, True, True]
+
+
+def test_attributes_join_stored_weights(trained, exported, encoder):
+    nlp = tiny_pipeline(encoder, ["event_status"])
+    nlp.config["initialize"]["components"] = {"event_status": {"init_from": str(exported)}}
+    fit(nlp, 0, [described(nlp, ATTRIBUTES, "actual")])
+    old, new = (get_network(each.get_pipe("event_status").model) for each in (trained, nlp))
+    assert len(new.classify[3].weight) == 3 + 2 + 3
+    assert torch.allclose(new.classify[3].weight[:3], old.classify[3].weight, atol=1e-2)
+
+
+def test_attribute_scores(blank):
+    guesses = [{"Denied": "true"}, {"Denied": "true"}, {"Scale": "narrow"}]
+    example = Example(described(blank, guesses), described(blank, ATTRIBUTES))
+    scores = TASK.score([example], Counter())
+    assert (scores["attribute_p"], scores["attribute_r"]) == (1 / 3, 1 / 3)
+    assert scores["attribute_per_class"]["Denied"] == {"p": 0.5, "r": 0.5, "f": 0.5, "count": 2}
+    assert "Scale:wide" in pipeline_tables(scores, 2) and "status_acc" not in scores
+    count, f1 = TASK.measures["attribute_f"]
+    assert f1(count(example)) == scores["attribute_f"]
+    twins = described(blank, ATTRIBUTES)
+    update_events(twins, lambda _, event: replace(event, trigger=twins[:1]))
+    assert TASK.score([Example(twins, twins)], Counter())["attribute_f"] == 1

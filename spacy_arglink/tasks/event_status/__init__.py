@@ -1,1 +1,1 @@
-"""Saying whether an event happened."""
+"""Saying whether an event happened, and giving it a user's own attributes."""

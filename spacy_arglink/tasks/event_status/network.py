@@ -31,7 +31,9 @@ class Mention:
 class StatusNetwork(Network):
     """Attention finds cues such as "nobody", and two GRUs follow their scope to the trigger."""
 
-    def __init__(self, n_in: int, n_statuses: int, width: int, before: int, after: int) -> None:
+    def __init__(
+        self, n_in: int, n_statuses: int, width: int, before: int, after: int, n_values: int = 0
+    ) -> None:
         super().__init__()
         if width < 1 or width % _HEADS or min(before, after) < 0:
             raise ArglinkError(
@@ -44,6 +46,7 @@ class StatusNetwork(Network):
             "width": width,
             "before": before,
             "after": after,
+            "n_values": n_values,
         }
         self.before, self.after = before, after
         self.dropout = nn.Dropout(0.0)
@@ -57,10 +60,10 @@ class StatusNetwork(Network):
         self.values = nn.Linear(width, width)
         self.from_left = nn.GRU(width, width // 2, batch_first=True)
         self.from_right = nn.GRU(width, width // 2, batch_first=True)
-        self.classify = feed_forward(3 * width, width, n_statuses)
+        self.classify = feed_forward(3 * width, width, n_statuses + n_values)
 
     def forward(self, vectors: Tensor, mentions: Sequence[Mention]) -> list[Tensor]:
-        """(statuses,) logits for each mention."""
+        """For each mention, the logits of the statuses and then of the attributes' values."""
         lengths = [len(self.distances)] * len(mentions)
         run = partial(self._classify, vectors)
         return in_batches(run, mentions, lengths, _BATCH_WORDS, vectors.device)
