@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -11,6 +12,7 @@ from spacy.tokens import Doc
 
 from ..errors import ArglinkError
 from .batches import Batch
+from .confidence import confidence
 from .description import PipelineDescription, describe_pipeline
 from .inputs import InputRecord
 
@@ -19,9 +21,11 @@ from .inputs import InputRecord
 class Extracted:
     piece: Any  # the document's part of the output
     had_candidates: bool
+    confidence: float | None = None  # if it was asked for
 
 
 Outcome = Extracted | ArglinkError
+Results = Iterator[tuple[Batch, list[Outcome]]]
 
 
 class Extractor:
@@ -32,13 +36,14 @@ class Extractor:
         load: Callable[[], Language],
         piece: Callable[[Doc], Any],
         survive: type[Exception] = ArglinkError,
+        rated: bool = False,
     ) -> None:
-        self.nlp, self.piece, self.survive = load(), piece, survive
+        self.nlp, self.piece, self.survive, self.rated = load(), piece, survive, rated
 
     def describe(self) -> PipelineDescription:
         return describe_pipeline(self.nlp)
 
-    def run(self, batches: Iterable[Batch]) -> Iterator[tuple[Batch, list[Outcome]]]:
+    def run(self, batches: Iterable[Batch]) -> Results:
         return ((batch, self(batch)) for batch in batches if batch)
 
     def __call__(self, batch: Batch) -> list[Outcome]:
@@ -56,4 +61,17 @@ class Extractor:
         return [self([item])[0] for item in batch]  # to find the document at fault
 
     def _result(self, doc: Doc) -> Extracted:
-        return Extracted(self.piece(doc), "candidates" in doc.spans)
+        rating = confidence(doc) if self.rated else None
+        return Extracted(self.piece(doc), "candidates" in doc.spans, rating)
+
+
+def by_confidence(results: Results) -> Results:
+    """All as one batch, with the least sure outcomes first. Its items keep the input's order."""
+
+    def rank(outcome: Outcome) -> float:
+        rating = outcome.confidence if isinstance(outcome, Extracted) else None
+        return math.inf if rating is None else rating
+
+    done = list(results)
+    outcomes = sorted((outcome for _, outcomes in done for outcome in outcomes), key=rank)
+    yield [item for batch, _ in done for item in batch], outcomes

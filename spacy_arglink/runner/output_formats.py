@@ -25,12 +25,15 @@ from .description import PipelineDescription
 
 #: Endings that promise a format which we do not write.
 _OTHER_ENDINGS = (".xlsx", ".xls", ".xml", ".pdf", ".zip", ".7z", ".tar", ".tgz", ".zst", ".lz4")
-#: For each table, the extension that it shows and our component that writes it.
+_TYPE_NAMES = ("type_name", "source_type_name", "target_type_name")
+#: For each table, our component that fills it, and the extensions of which it needs one.
 _SOURCES = {
-    "events": ("events", "event_trigger"),
-    "arguments": ("events", "arg_linker"),
-    "relations": ("discourse_relations", "discourse_rel"),
-    "incidents": ("incidents", "event_links"),
+    "events": ("event_trigger", ["events"]),
+    "arguments": ("arg_linker", ["events"]),
+    "relations": ("discourse_rel", ["discourse_relations", "clause_relations"]),
+    "incidents": ("event_links", ["incidents"]),
+    "links": ("event_links", ["event_links"]),
+    "predicates": ("predicate_roles", ["predicates"]),
 }
 
 
@@ -80,8 +83,8 @@ class TableFormat(OutputFormat):
 
     def for_pipeline(self, pipeline: PipelineDescription) -> TableFormat:
         if self.name in _SOURCES:
-            extension, component = _SOURCES[self.name]
-            if f"doc._.{extension}" not in pipeline.assigns:
+            component, extensions = _SOURCES[self.name]
+            if pipeline.assigns.isdisjoint(f"doc._.{name}" for name in extensions):
                 raise ArglinkError(
                     f"--table {self.name} needs the component {component}, which would not run: "
                     "the pipeline lacks it, or an option leaves it out. Choose another table, or "
@@ -109,8 +112,8 @@ class TableFormat(OutputFormat):
                         stacklevel=1,
                     )
                 row = {**row, "doc": number}
-                if "type_name" in row:
-                    row["type_name"] = names.get(row["type"], row["type_name"])
+                for key in (key for key in _TYPE_NAMES if key in row):
+                    row[key] = names.get(row[key.removesuffix("_name")], row[key])
                 yield [row.get(column) for column in columns]
 
 
@@ -131,6 +134,8 @@ BY_ENDING = {
 
 
 def choose_format(output: Path, table: str | None) -> OutputFormat:
+    if ending(output) == ".ann":
+        raise ArglinkError(f"{output}: for brat, name a folder and add --output-format brat.")
     if ending(output) in _OTHER_ENDINGS:
         raise ArglinkError(
             f"{output}: end the name in .jsonl, {', '.join(BY_ENDING)}. "
