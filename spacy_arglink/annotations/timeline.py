@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
 
 _LAST = "~"  # sorts after every ISO date, and after the days of a month that it is added to
 
@@ -28,7 +28,7 @@ def timeline(
     for source, target in links:
         later.setdefault(source, set()).add(target)
         later.setdefault(target, set())
-    nodes = _sorted_by_links(later)
+    nodes = _sorted_by_links(later, lambda node: ())
     rank = {node: position for position, node in enumerate(nodes)}
     later = {node: {n for n in later[node] if rank[n] > rank[node]} for node in nodes}
 
@@ -48,27 +48,29 @@ def timeline(
         # What follows no date stands right before the first incident that follows it.
         keys[node] = starts[node] or min((keys[other] for other in later[node]), default=_LAST)
 
+    later = {node: {n for n in later[node] if keys[n] >= keys[node]} for node in nodes}
+    order_in_time = _sorted_by_links(later, lambda n: (keys[n], bool(starts[n]), not dates[n]))
     places = {}
-    for order, node in enumerate(sorted(nodes, key=keys.__getitem__)):
+    for order, node in enumerate(order_in_time):
         bounded = not dates[node] and starts[node] < ends[node]
         start, end = (starts[node], ends[node].removesuffix(_LAST)) if bounded else ("", "")
         places[node] = TimelinePlace(order, start or None, end or None)
     return places
 
 
-def _sorted_by_links(later: dict[int, set[int]]) -> list[int]:
-    """A topological order that keeps to the text's where it can. `graphlib` refuses cycles."""
+def _sorted_by_links(later: dict[int, set[int]], key: Callable[[int], Any]) -> list[int]:
+    """A topological order that keeps to `key`, then to the text. `graphlib` refuses cycles."""
     waiting = dict.fromkeys(later, 0)
     for targets in later.values():
         for target in targets:
             waiting[target] += 1
-    queue = sorted((count > 0, node) for node, count in waiting.items())
+    queue = sorted((count > 0, key(node), node) for node, count in waiting.items())
     done: dict[int, None] = {}
     while queue:
-        if (node := heapq.heappop(queue)[1]) not in done:
+        if (node := heapq.heappop(queue)[-1]) not in done:
             done[node] = None
             for target in later[node]:
                 waiting[target] -= 1
                 if not waiting[target]:
-                    heapq.heappush(queue, (False, target))
+                    heapq.heappush(queue, (False, key(target), target))
     return list(done)

@@ -28,7 +28,7 @@ _SENSE_NAMES = {
     "restatement": "In other words",
     "instantiation": "Example",
     "level-of-detail": "Detail",
-    "substitution": "Instead",
+    "substitution": "Replacement",
 }
 #: What Arg1 and Arg2 are, by the last level of a sense or by a kind.
 _SIDES = {

@@ -11,9 +11,11 @@ from spacy.tokens import Span
 
 from .page import Markup, element
 
+_TRIGGER_KINDS = ("trigger", "connective", "predicate")
+
 
 class Owner(NamedTuple):
-    """A trigger, by its event's key, or any other span, by its role's number."""
+    """A trigger, by its result's key and with its kind as first class, or a role, by its number."""
 
     is_trigger: bool
     name: str
@@ -52,10 +54,12 @@ def _piece(text: str, owners: Sequence[Owner]) -> str:
         return text
     triggers = [owner for owner in owners if owner.is_trigger]
     others = [owner for owner in owners if not owner.is_trigger]
-    if triggers:  # A shared trigger looks negated or weak only if all its events are.
-        classes = [c for c in triggers[0].classes if all(c in t.classes for t in triggers)]
-    else:
-        classes = [c for owner in others for c in owner.classes]
+    triggers.sort(key=lambda owner: _TRIGGER_KINDS.index(owner.classes[0]))
+    # A shared trigger has the look of its first kind, and is weak only if all of that kind are.
+    looks = [t.classes for t in triggers if t.classes[0] == triggers[0].classes[0]]
+    classes = [c for c in looks[0] if all(c in other for other in looks)] if looks else []
+    if "trigger" not in classes:
+        classes += [c for owner in others for c in owner.classes]
     return element(
         "span",
         text,

@@ -14,7 +14,9 @@ _MARKS = {
     "possible": ("trigger possible", "possible or planned"),
     "weak": ("trigger weak", f"weak guess, under {WEAK_BELOW}"),
     "argument": ("argument", "participant"),
-    "relation": ("bracketed", "related sentences"),
+    "connective": ("connective", "connective"),
+    "bracket": ("bracketed", "related sentences"),
+    "predicate": ("predicate", "predicate"),
     "wrong": ("crossed", "✗ what the other side lacks"),
 }
 _HINT = "Choose a marked word or a label for its details."

@@ -8,8 +8,8 @@ import html
 from collections.abc import Iterable
 from importlib.resources import files
 
-_STYLES = ("page.css", "table.css", "sheet.css")
-_SCRIPTS = ("page.js", "sheet.js", "timeline.js", "table.js")
+_STYLES = ("page.css", "table.css", "story.css", "sheet.css")
+_SCRIPTS = ("page.js", "sheet.js", "timeline.js", "story.js", "table.js")
 
 
 class Markup(str):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from spacy.tokens import Doc
@@ -25,8 +26,8 @@ def render(docs: Doc | Iterable[Doc], *, title: str = "Events and relations") ->
         if not isinstance(doc, Doc):
             raise ArglinkError(f"`render` takes Docs, such as nlp(text), not {type(doc).__name__}.")
         names.append(name_of(doc, number))
-        articles.append(article(number, names[-1], _about(doc), sheet(doc, marks)))
-        table.add(doc, number)
+        story = _story() if table.add(doc, number) else ""
+        articles.append(article(number, names[-1], _about(doc), story, sheet(doc, marks)))
     header = element("header", element("h1", title), key(marks))
     opening = [_shortcuts(table, names), header, table.markup(names), contents(names)]
     return page(title, opening, articles or [element("p", "There are no documents.")])
@@ -62,8 +63,15 @@ def _shortcuts(table: PageTable, names: Sequence[str]) -> str:
     return element("nav", links, id="shortcuts", aria_label="Shortcuts") if links else ""
 
 
+def _story() -> Markup:
+    """The script fills it. A page of one document has the same above its table instead."""
+    return element("details", element("summary", "Timeline"), element("div"), class_="stories")
+
+
 def _about(doc: Doc) -> str:
-    layers = annotated_layers(doc).items()
-    counts = ", ".join(counted(len(results), layer.result.noun) for layer, results in layers)
+    numbers: Counter[str] = Counter()
+    for layer, results in annotated_layers(doc).items():
+        numbers[layer.result.noun] += len(results)
+    counts = ", ".join(counted(number, noun) for noun, number in numbers.items())
     date = get_reference_date(doc)
     return " · ".join(filter(None, [date and f"written {date}", counts]))

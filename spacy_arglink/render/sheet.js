@@ -9,6 +9,7 @@ let cues = []; // for each row of the panel: its cue, and the piece of text that
 const sheetOf = (node) => node.closest(".sheet");
 const labelOf = (sheet, key) => sheet.querySelector(`[data-key="${key}"]`);
 const rolesOf = (label) => all(sheetOf(label), `.role[data-of="${label.dataset.key}"]`);
+const linksOf = (label) => all(sheetOf(label), `.role[data-of="i${label.dataset.incident}"]`);
 const triggerOf = (label) => all(sheetOf(label), `[data-trigger~="${label.dataset.key}"]`);
 const piecesOf = (role) => all(sheetOf(role), `[data-in~="${role.dataset.n}"]`);
 const textOf = (role) => role.dataset.text ?? piecesOf(role).map((p) => p.textContent).join("");
@@ -20,8 +21,8 @@ function mentionsOf(label) {
 }
 
 function unlight(root) {
-  for (const node of all(root, ".lit, .chosen, .mention")) {
-    node.classList.remove("lit", "chosen", "mention");
+  for (const node of all(root, ".lit, .chosen, .mention, .far-end")) {
+    node.classList.remove("lit", "chosen", "mention", "far-end");
   }
   for (const node of all(root, "[aria-pressed=true]")) node.ariaPressed = "false";
 }
@@ -46,6 +47,8 @@ function choose(label, pointed = label) {
   for (const piece of triggerOf(label)) piece.classList.add("chosen");
   for (const node of all(sheet, `[data-of="${label.dataset.key}"]`)) node.classList.add("lit");
   for (const piece of rolesOf(label).flatMap(piecesOf)) piece.classList.add("lit");
+  for (const link of linksOf(label)) link.classList.add("lit");
+  for (const piece of linksOf(label).flatMap(piecesOf)) piece.classList.add("far-end");
   placeRoles(label);
   showPanel(label, pointed);
 }
@@ -62,7 +65,7 @@ function showMention(label) {
 function placeRoles(label) {
   const frame = sheetOf(label).getBoundingClientRect();
   const lines = new Map();
-  for (const role of rolesOf(label)) {
+  for (const role of [...rolesOf(label), ...linksOf(label)]) {
     role.textContent = role.dataset.name;
     const box = piecesOf(role)[0]?.getClientRects()[0];
     if (!box) continue;
@@ -96,6 +99,8 @@ function showPanel(label, pointed) {
     make("header", {}, make("strong", {}, title, weak), close),
     make("p", {}, lines.join("\n")),
     ...rolesOf(label).map(panelRow),
+    ...linkRows(label, "source", "What led to it"),
+    ...linkRows(label, "target", "What followed"),
     stepper(label),
   );
   label.after(panel); // so that Tab leads from the label into it
@@ -112,19 +117,25 @@ function keepClearOf(node) {
   updateCues();
 }
 
+function linkRows(label, end, heading) {
+  const rows = linksOf(label).filter((link) => link.dataset.end === end).map(panelRow);
+  return rows.length ? [make("h3", {}, heading), ...rows] : [];
+}
+
 function panelRow(role) {
   const [piece] = piecesOf(role);
   if (!piece) return "";
-  const { name, score, note } = role.dataset;
+  const { name, score, note, to } = role.dataset;
   const cue = make("span", { className: "cue" });
   cues.push([cue, piece]);
   const onclick = () => {
+    if (to) return showMention(labelOf(sheetOf(role), to));
     bringUp(piece, 0.3);
     keepClearOf(piece);
   };
   return make(
     "button",
-    { className: "row", onclick },
+    { className: to ? "row link" : "row", onclick },
     make("span", { className: "name" }, name),
     make("span", {}, make("span", { className: "quote" }, textOf(role)), note && make("small", {}, note), cue),
     make("span", { className: role.matches(".weak") ? "score weak" : "score" }, score),
@@ -164,15 +175,16 @@ function tipText(node) {
   const { key, trigger, in: numbers } = node.dataset;
   if (key || trigger) {
     const labels = (key ?? trigger).split(" ").map((key) => labelOf(sheet, key));
-    const roles = (label) => rolesOf(label).filter(() => label.matches(".event"));
+    const roles = (label) => (label.matches(".between > *") ? [] : rolesOf(label));
     const lines = (label) => roles(label).map((role) => `${scoredRole(role)}: ${textOf(role)}`);
     return labels.map((label) => [label.dataset.tip, ...lines(label)].join("\n")).join("\n\n");
   }
-  const word = (role) => labelOf(sheet, role.dataset.of).dataset.word;
-  const roles = numbers.split(" ").map((n) => sheet.querySelector(`[data-n="${n}"]`)).filter(word);
+  const owner = (role) => labelOf(sheet, role.dataset.of);
+  const roles = numbers.split(" ").map((n) => sheet.querySelector(`[data-n="${n}"]`));
   // A span may be an argument of several events. If one of them is chosen, only its score shows.
-  const lit = roles.filter((role) => role.matches(".lit"));
-  return (lit.length ? lit : roles).map((role) => `${scoredRole(role)}, of “${word(role)}”`).join("\n");
+  const lit = roles.filter((role) => role.matches(".lit") && owner(role)?.matches(".event, .roles"));
+  const shown = lit.length ? lit : roles.filter((role) => owner(role)?.matches(".event"));
+  return shown.map((role) => `${scoredRole(role)}, of “${owner(role).dataset.word}”`).join("\n");
 }
 
 function showTip(target) {
@@ -194,7 +206,7 @@ function showTip(target) {
 document.addEventListener("click", (event) => {
   const node = event.target.closest("[data-key], [data-trigger]");
   if (!node) return;
-  // Events that share a trigger take turns, and after the last none is chosen.
+  // Results that share a trigger take turns, and after the last none is chosen.
   const sheet = sheetOf(node);
   const keys = (node.dataset.key ?? node.dataset.trigger).split(" ");
   const next = keys[keys.indexOf(sheet.querySelector("[aria-pressed=true]")?.dataset.key) + 1];

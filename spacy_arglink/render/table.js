@@ -6,34 +6,54 @@ const MORE_ROWS = 100;
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 function readRows({ rows, types, documents, statuses }) {
-  return rows.map(([doc, event, type, status, date, score, weak, mentions, participants, quote]) => ({
-    doc,
-    address: `#doc-${doc}-e${event}`,
-    document: documents[doc - 1],
-    type: types[type],
-    status,
-    statusName: statuses[status],
-    date,
-    score,
-    weak,
-    looks: [status !== "actual" && status, weak && "weak"].filter(Boolean).join(" "),
-    mentions,
-    participants,
-    quote,
-  }));
+  const read = rows.map((fields) => {
+    const [doc, event, type, status, date, score, weak, mentions, participants, quote, ...more] = fields;
+    const [attributes, place, sources] = more;
+    const [order, notBefore, notAfter] = place ?? [null, null, null];
+    return {
+      doc,
+      address: `#doc-${doc}-e${event}`,
+      document: documents[doc - 1],
+      type: types[type],
+      status,
+      statusName: statuses[status],
+      date,
+      score,
+      weak,
+      looks: [status !== "actual" && status, weak && "weak"].filter(Boolean).join(" "),
+      mentions,
+      participants: [...participants, ...attributes],
+      quote,
+      order,
+      notBefore,
+      notAfter,
+      // Where it stands on the axis: without a date, at the more precise of its bounds.
+      near: date ?? ((notAfter ?? "").length > (notBefore ?? "").length ? notAfter : notBefore),
+      sources,
+    };
+  });
+  for (const row of read) {
+    const linked = (kind) => row.sources.filter((source) => source[1] === kind).map(([i]) => read[i]);
+    Object.assign(row, { causes: linked("cause"), earlier: linked("before") });
+  }
+  return read;
 }
 
 function searchText(row) {
   const { type, participants } = row;
   const parts = [type.name, type.code, type.familyName, row.status, row.statusName, row.date];
   parts.push(row.document, row.quote.join(""), ...participants.flatMap(([role, text]) => [role, text]));
+  parts.push(...row.causes.map((cause) => `caused by ${rowName(cause)}`));
   return folded(parts.join(" "));
 }
 
 const SORT_KEYS = {
   type: (row) => row.type.name,
   status: (row) => row.statusName,
-  date: (row) => row.date,
+  date: (row) => {
+    const date = row.date ?? row.notBefore ?? row.notAfter;
+    return date && [date, ...[row.doc, row.order].map((n) => `${n}`.padStart(9, "0"))].join(" ");
+  },
   participants: (row) => row.participants[0]?.[1],
   document: (row) => row.doc,
   mentions: (row) => row.mentions,
@@ -48,12 +68,16 @@ function roleWithParticipants([role, participants]) {
   return make("span", { className: "participant" }, make("small", {}, `${role}\u00a0`), ...names, " ");
 }
 
+const PLACED = "No date of its own: placed by its links";
+const unbroken = (date) => date.replaceAll("-", "-\u2060");
+
 const CELLS = {
   type: (row) => [make("a", { href: row.address }, row.type.name), make("code", {}, row.type.code)],
   status: (row) => [row.status && make("span", { className: `status ${row.status}` }, row.statusName)],
-  date: (row) => [row.date],
-  participants: ({ participants, quote: [before, trigger, after] }) => [
+  date: (row) => [row.date ?? (row.near && make("em", { title: PLACED }, boundsName(row, unbroken)))],
+  participants: ({ participants, causes, quote: [before, trigger, after] }) => [
     ...[...groupBy(participants, ([role]) => role)].map(roleWithParticipants),
+    linkedRows("Caused by", causes),
     make("p", { dir: "auto" }, before, make("strong", {}, trigger), after),
   ],
   document: (row) => [row.document],
@@ -78,6 +102,7 @@ function startTable(section) {
   const headers = all(section, "th");
   const body = section.querySelector("tbody");
   const timeline = byId("timeline");
+  const isStory = data.documents.length === 1 && everyRow.some((row) => row.sources.length);
   let ordered = everyRow;
   let matching = [];
   let period = "";
@@ -102,12 +127,15 @@ function startTable(section) {
 
   function draw() {
     if (!timeline) return;
-    const dated = matching.filter((row) => row.date);
-    drawTimeline(timeline, dated, choosePeriod);
-    const undated = matching.length - dated.length;
+    const shown = matching.filter((row) => (isStory ? row.order !== null : row.near));
+    if (isStory) drawStory(timeline, shown);
+    else drawTimeline(timeline, shown, choosePeriod);
+    const left = matching.length - shown.length;
     const notes = [
       timeline.querySelector(".unsure") && "Hatched: did not happen, possible or weak.",
-      undated && `${undated.toLocaleString("en")} without a date.`,
+      shown.some((row) => !row.date) && "Hollow: placed by its links.",
+      isStory && "Where dates and links leave the order open, it is that of the text.",
+      left && `${left.toLocaleString("en")} without a date${isStory ? " or a link" : ""}.`,
     ];
     byId("caption").textContent = notes.filter(Boolean).join(" ");
   }
@@ -121,7 +149,7 @@ function startTable(section) {
         (!type || type === `type ${row.type.code}` || type === `family ${row.type.family}`) &&
         (!status || row.status === status) &&
         (row.score === null || Number(row.score) >= least) &&
-        (!period || row.date?.startsWith(period)) &&
+        (!period || row.near?.startsWith(period)) &&
         words.every((word) => (row.searchText ??= searchText(row)).includes(word)),
     );
     const filtered = words.length || type || status || least || period;
@@ -165,6 +193,7 @@ function startTable(section) {
     event.target.closest("tr")?.querySelector("a").click();
   };
   update();
+  offerStories(everyRow);
   let drawnWidth = section.clientWidth;
   new ResizeObserver(() => {
     if (drawnWidth !== section.clientWidth) requestAnimationFrame(draw);

@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 
-from ..annotations import Event, Incident
-from ..annotations.layers import EVENTS, INCIDENTS
+from ..annotations.layers import EVENTS, INCIDENTS, LINKS
 from ..annotations.results import read_layer
-from ..annotations.storage import offsets
+from ..annotations.timeline import TimelinePlace
 from ..io.jsonl import EventIndex
-from ..io.rows import to_rows
+from ..io.tables.excerpts import Excerpts
+from ..io.tables.graph import IncidentGraph
+from ..io.tables.incidents import best_mention
 from ..io.type_names import plain_role, plain_type
 from ..text.sentences import sentence_starts
 from .page import Markup, element
@@ -37,6 +38,9 @@ class _Row(NamedTuple):
     mentions: int
     participants: list[tuple[str, str, bool]]  # role, text, and whether it is weak
     quote: tuple[str, str, str]  # the trigger, between the words around it
+    attributes: list[tuple[str, str]]
+    place: TimelinePlace | None
+    sources: list[tuple[int, str]]  # of each link to this row: the row at its start, and its kind
 
 
 class PageTable:
@@ -45,25 +49,33 @@ class PageTable:
     def __init__(self) -> None:
         self.rows: list[_Row] = []
         self.types: dict[str, int] = {}
-        self.has_events = self.has_incidents = False
+        self.has_events = self.has_incidents = self.has_links = False
 
-    def add(self, doc: Doc, number: int) -> None:
+    def add(self, doc: Doc, number: int) -> bool:
+        """Returns whether links join any of the Doc's rows."""
         if (events := read_layer(EVENTS, doc)) is None:
-            return
+            return False
         incidents = read_layer(INCIDENTS, doc)
         self.has_events = True
         self.has_incidents |= incidents is not None
         text, index = doc.text, EventIndex(events)
+        graph = IncidentGraph(index, incidents or [], read_layer(LINKS, doc) or [])
+        self.has_links |= bool(graph.links)
+        sources = defaultdict(list)
+        for (source, target), link in sorted(graph.links.items()):
+            sources[target].append((len(self.rows) + source, link.kind))
         bounds = [*(doc[i].idx for i in sentence_starts(doc)), len(text)]
-        alone = ((Incident(events=[event]), event, event.score) for event in events)
-        for incident, event, score in _supported(doc, incidents) if incidents else alone:
-            name = incident.type
+        excerpts = Excerpts(doc)
+        for node, incident in enumerate(graph.incidents):
+            event = best_mention(incident, excerpts)
+            score = event.score if incidents is None else incident.score
+            name, status, date = graph.facts[node]
             row = _Row(
                 doc=number,
                 event=index(event),
                 type=self.types.setdefault(name, len(self.types)),
-                status=incident.status,
-                date=incident.date,
+                status=status,
+                date=date,
                 score=two_places(score),
                 weak=is_weak(score),
                 mentions=len(incident.events),
@@ -72,8 +84,12 @@ class PageTable:
                     for a in incident.arguments
                 ],
                 quote=_quote(text, bounds, event.trigger),
+                attributes=list((incident.attributes or {}).items()),
+                place=graph.places.get(node),
+                sources=sources[node],
             )
             self.rows.append(row)
+        return bool(graph.links)
 
     def markup(self, names: Sequence[str]) -> str:
         """Columns and filters for which no row has a value are left out."""
@@ -109,7 +125,7 @@ class PageTable:
             "section",
             heading,
             element("form", self._filters(shown), role="search", autocomplete="off"),
-            timeline if shown["date"] else "",
+            timeline if shown["date"] or (self.has_links and len(names) == 1) else "",
             element("table", element("thead", element("tr", headers)), element("tbody")),
             element("p", "Nothing matches.", id="nothing", hidden=""),
             element("noscript", "The table needs JavaScript."),
@@ -158,15 +174,6 @@ class PageTable:
         ]
         data = {"noun": noun, "documents": names, "statuses": STATUS_NAMES, "types": types}
         return json.dumps({**data, "rows": self.rows}, ensure_ascii=False, separators=(",", ":"))
-
-
-def _supported(
-    doc: Doc, incidents: Sequence[Incident]
-) -> Iterator[tuple[Incident, Event, float | None]]:
-    """Each incident with the supporting mention and the score that its row in a file has."""
-    for incident, row in zip(incidents, to_rows(doc, "incidents"), strict=True):
-        mentions = {offsets(event.trigger): event for event in incident.events}
-        yield incident, mentions[row["trigger_start"], row["trigger_end"]], row["score"]
 
 
 def _family(name: str) -> str:

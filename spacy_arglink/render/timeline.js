@@ -1,4 +1,4 @@
-// The timeline. A period is the start of an ISO date: "2021-03" is a month, and "202" a decade.
+// The timeline, on which a row stands at `near`. A period is the start of an ISO date: "2021-03" is a month, and "202" a decade.
 
 const DAY = 10;
 const MONTH = 7;
@@ -47,7 +47,7 @@ function drawTimeline(root, rows, choosePeriod) {
   root.replaceChildren();
   if (!rows.length) return;
   const width = root.clientWidth;
-  const dates = [...new Set(rows.map((row) => row.date))];
+  const dates = [...new Set(rows.map((row) => row.near))];
   const periods = periodsFor(dates, Math.max(31, width / 12));
   const [first, end] = [startOf(periods[0]), endOf(periods.at(-1))];
   const x = (time) => ((time - first) / (end - first)) * width;
@@ -57,21 +57,25 @@ function drawTimeline(root, rows, choosePeriod) {
 
   if (rows.length <= MOST_NAMED) {
     root.append(lanes, axis);
-    const marks = rows.toSorted((a, b) => startOf(a.date) - startOf(b.date)).map((row) => {
-      const text = [make("span", { className: "type" }, row.type.name), ` ${periodName(row.date)}`];
-      return [make("a", { href: row.address, className: row.looks }, ...text), row.date];
+    const inOrder = rows.toSorted((a, b) => startOf(a.near) - startOf(b.near) || a.doc - b.doc || a.order - b.order);
+    const marks = inOrder.map((row) => {
+      const text = [make("span", { className: "type" }, row.type.name), ` ${whenName(row)}`];
+      const className = `${row.looks} ${row.date ? "" : "placed"}`;
+      return [make("a", { href: row.address, className }, ...text), row.near];
     });
     packLanes(lanes, marks, extent, width);
   } else {
     const unit = periods[0].length;
-    const groups = groupBy(rows, (row) => row.date.slice(0, unit));
+    const groups = groupBy(rows, (row) => row.near.slice(0, unit));
     const filled = periods.filter((period) => groups.has(period));
     const tallest = Math.max(...filled.map((period) => groups.get(period).length));
     const bars = filled.map((period) => bar(period, groups.get(period), tallest, extent(period), choosePeriod));
     root.append(make("div", { className: "bars" }, ...bars), axis, lanes);
     // A date that is vaguer than the bars lies along its whole month or year.
     const marks = [...groups.keys()].filter((date) => date.length < unit).sort().map((date) => {
-      const text = `${groups.get(date).length} sometime in ${periodName(date)}`;
+      const { dated, placed } = counts(groups.get(date));
+      const name = periodName(date);
+      const text = [dated && `${dated} sometime in ${name}`, placed && `${placed} linked to ${name}`].filter(Boolean).join(", ");
       return [make("button", { onclick: () => choosePeriod(date) }, text), date];
     });
     packLanes(lanes, marks, extent, width);
@@ -79,13 +83,19 @@ function drawTimeline(root, rows, choosePeriod) {
   drawTicks(axis, periods, extent, width);
 }
 
+function counts(rows) {
+  const dated = rows.filter((row) => row.date);
+  return { dated: dated.length, sure: dated.filter((row) => !row.looks).length, placed: rows.length - dated.length };
+}
+
 function bar(period, rows, tallest, [left, right], choosePeriod) {
-  const title = `${periodName(period)}: ${rows.length.toLocaleString("en")}`;
+  const { dated, sure, placed } = counts(rows);
+  const more = placed ? `, and ${placed.toLocaleString("en")} placed by links` : "";
+  const title = `${periodName(period)}: ${dated.toLocaleString("en")}${more}`;
   const node = make("button", { title, ariaLabel: title, onclick: () => choosePeriod(period) });
   Object.assign(node.style, { left: `${left}px`, width: `${right - left}px` });
-  const sure = rows.filter((row) => !row.looks).length;
   if (right - left >= 7 * String(rows.length).length) node.append(make("small", {}, `${rows.length}`));
-  for (const [className, count] of [["unsure", rows.length - sure], ["sure", sure]]) {
+  for (const [className, count] of [["placed", placed], ["unsure", dated - sure], ["sure", sure]]) {
     const height = `${Math.max(3, (48 * count) / tallest)}px`;
     if (count) node.appendChild(make("span", { className })).style.height = height;
   }

@@ -1,6 +1,12 @@
-"""Counts, scores and statuses in a reader's words."""
+"""Counts, scores, statuses and quotations in a reader's words."""
 
 from __future__ import annotations
+
+from collections.abc import Mapping
+
+from spacy.tokens import Span
+
+from ..io.tables.excerpts import one_line
 
 #: A result that scores less is shown as a weak guess.
 WEAK_BELOW = 0.5
@@ -22,3 +28,11 @@ def scored(label: str, score: float | None) -> str:
 
 def is_weak(score: float | None) -> bool:
     return score is not None and round(score, 2) < WEAK_BELOW
+
+
+def attribute_lines(attributes: Mapping[str, str] | None) -> list[str]:
+    return [f"{name}: {value}" for name, value in (attributes or {}).items()]
+
+
+def opening_words(span: Span, most: int = 6) -> str:
+    return one_line(span) if len(span) <= most else f"{one_line(span[:most])} …"

@@ -11,11 +11,12 @@ from spacy_arglink.annotations.timeline import timeline
         (["2021-03-05", None, "2021-02", None], [], [2, 0]),
         (["2021-03-05", None, "2021-02", None], [(1, 0), (2, 3)], [2, 3, 1, 0]),
         (["2021", "2021-06-01", "2021-03-01"], [(1, 0)], [2, 1, 0]),
+        (["2021", None, "2021", None], [(0, 1), (3, 2)], [3, 0, 2, 1]),
         ([None, None, "2021"], [(1, 0)], [2, 1, 0]),
         ([None, None, None], [(2, 0), (0, 1), (1, 2)], [0, 1, 2]),
         (["2022", "2021"], [(0, 1)], [1, 0]),
     ],
-    ids=["dates", "links", "vague date", "no date near", "cycle", "contradiction"],
+    ids=["dates", "links", "vague date", "one date", "no date near", "cycle", "contradiction"],
 )
 def test_the_order(dates, links, order):
     places = timeline(dates, links)

@@ -42,7 +42,7 @@ class IncidentTable(Table):
     def rows(self, doc: Doc) -> Iterator[ResultRow]:
         view = DocView(doc)
         for number, incident in enumerate(view.incidents):
-            mention = _best_mention(incident, view.excerpts)
+            mention = best_mention(incident, view.excerpts)
             row = row_of(_COLUMNS, Subject(view, number, incident, mention))
             for role, arguments in _by_role(incident).items():
                 # "Two died" and "the toll rose to five" are five, and so are "five, two of them".
@@ -59,7 +59,7 @@ class IncidentTable(Table):
         yield from (empty | row for row in rows)
 
 
-def _best_mention(incident: Incident, excerpts: Excerpts) -> Event:
+def best_mention(incident: Incident, excerpts: Excerpts) -> Event:
     """The mention that agrees with the incident's status, and whose own sentence says the most."""
     status = incident.status
 
