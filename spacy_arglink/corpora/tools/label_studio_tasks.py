@@ -15,6 +15,9 @@ Json = dict[str, Any]
 
 #: The name of the text's tag, which no attribute is likely to have.
 _TEXT = "_text"
+# The arrows' labels are drawn between the lines, and the panel stays in view beside a long text.
+_PAGE_STYLE = "flex: 2; padding: 2em; line-height: 3; white-space: pre-wrap"
+_PANEL_STYLE = "flex: 1; position: sticky; top: 0; max-height: 80vh; overflow: auto"
 #: With more labels than this, the page gets a box to search them.
 _LABELS_SHOWN = 12
 
@@ -62,17 +65,18 @@ def labelling_config(scheme: Scheme) -> str:
     def options(parent: Element, tag: str, values: list[str]) -> None:
         parent.extend([Element(tag, value=value) for value in dict.fromkeys(values)])
 
-    view = Element("View")
-    SubElement(view, "Style").text = ".htx-text { white-space: pre-wrap; }"
-    SubElement(view, "Text", name=_TEXT, value="$text")
+    view = Element("View", style="display: flex; gap: 1em")
+    page = SubElement(view, "View", style=_PAGE_STYLE)
+    SubElement(page, "Text", name=_TEXT, value="$text")
+    panel = SubElement(view, "View", style=_PANEL_STYLE)
     for name, values in scheme.attributes.items():
-        box = SubElement(view, "View", visibleWhen="region-selected")
+        box = SubElement(panel, "View", visibleWhen="region-selected")
         SubElement(box, "Header", value=name)
         settings = {"toName": _TEXT, "perRegion": "true", "showInline": "true"}
         options(SubElement(box, "Choices", {"name": name, **settings}), "Choice", values)
     if len(scheme.roles) > _LABELS_SHOWN:
-        SubElement(view, "Filter", name="_filter", toName=OWN_NAME, minlength="1")
-    labels = SubElement(view, "Labels", name=OWN_NAME, toName=_TEXT)
+        SubElement(panel, "Filter", name="_filter", toName=OWN_NAME, minlength="1")
+    labels = SubElement(panel, "Labels", name=OWN_NAME, toName=_TEXT)
     SubElement(labels, "Label", value=ARGUMENT, background="#9fb3cc")
     options(labels, "Label", list(scheme.roles))
     roles = sorted({role for roles in scheme.roles.values() for role in roles})
