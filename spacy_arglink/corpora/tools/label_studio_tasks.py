@@ -16,7 +16,7 @@ Json = dict[str, Any]
 #: The name of the text's tag, which no attribute is likely to have.
 _TEXT = "_text"
 # The arrows' labels are drawn between the lines, and the panel stays in view beside a long text.
-_PAGE_STYLE = "flex: 2; padding: 2em; line-height: 3; white-space: pre-wrap"
+_TEXT_STYLE = ".lsf-richtext__container { line-height: 3.5; white-space: pre-wrap; }"
 _PANEL_STYLE = "flex: 1; position: sticky; top: 0; max-height: 80vh; overflow: auto"
 #: With more labels than this, the page gets a box to search them.
 _LABELS_SHOWN = 12
@@ -66,7 +66,8 @@ def labelling_config(scheme: Scheme) -> str:
         parent.extend([Element(tag, value=value) for value in dict.fromkeys(values)])
 
     view = Element("View", style="display: flex; gap: 1em")
-    page = SubElement(view, "View", style=_PAGE_STYLE)
+    page = SubElement(view, "View", style="flex: 2; padding: 2em")
+    SubElement(page, "Style").text = _TEXT_STYLE
     SubElement(page, "Text", name=_TEXT, value="$text")
     panel = SubElement(view, "View", style=_PANEL_STYLE)
     for name, values in scheme.attributes.items():
