@@ -179,7 +179,7 @@ class DocReader:
         if (span := self.doc.char_span(start, end)) is None:
             raise ArglinkError(
                 f"{place}: {self.text[start:end]!r} at {start}-{end} does not start and end with "
-                "a token. Correct the offsets, or give `tokens` that have these boundaries."
+                "a token. If the offsets are right, `arglink convert` splits the token."
             )
         return span
 
