@@ -8,10 +8,11 @@ from typing import Any
 
 from spacy.tokens import Doc
 
+from ..annotations.layers import LAYERS
 from ..errors import ArglinkError
 from ..io.json_text import read_json_lines
 from ..io.jsonl import from_dict
-from .characters import is_inside_word
+from .characters import is_inside_word, trim
 from .reading import ReadRequest, Sample
 
 
@@ -33,15 +34,23 @@ def _with_tokens_split(data: Any, place: str, request: ReadRequest) -> Any:
     plain = {key: data[key] for key in ("version", "id", "text", "tokens") if key in data}
     doc = from_dict(plain, request.nlp)
     text, notes = doc.text, request.notes
-    cuts = set()
-    for span in _spans([value for key, value in data.items() if key != "meta"]):
-        cuts |= (ends := {span["start"], span["end"]})
-        if span.get("text") is None and any(is_inside_word(text, end) for end in ends):
+    cuts: set[int] = set()
+    for span in _spans([data.get(key) for key in (*LAYERS, "candidates")]):
+        start, end = part = int(span["start"]), int(span["end"])
+        if not 0 <= start < end <= len(text) or span.get("text") not in (None, text[start:end]):
+            continue  # `from_dict` says what is wrong
+        trimmed = trim(text, part) or part
+        if trimmed != part and doc.char_span(start, end) is None:
+            notes["spans trimmed of whitespace"] += 1
+            span |= {"start": trimmed[0], "end": trimmed[1], "text": text[slice(*trimmed)]}
+            part = trimmed
+        if span.get("text") is None and any(is_inside_word(text, edge) for edge in part):
             notes.add(
                 "spans kept that cut a word, and have no quote to check that against",
-                f"{place}: {text[span['start'] : span['end']][:60]!r}",
+                f"{place}: {text[start:end][:60]!r}",
             )
-    tokens = []
+        cuts.update(part)
+    tokens: list[list[int]] = []
     for token in doc:
         start, end = token.idx, token.idx + len(token)
         edges = [start, *(i for i in range(start + 1, end) if i in cuts), end]
@@ -54,7 +63,8 @@ def _with_tokens_split(data: Any, place: str, request: ReadRequest) -> Any:
 def _spans(value: Any) -> Iterator[dict[str, Any]]:
     """Every object with offsets, at any depth. `from_dict` reports those that are malformed."""
     if isinstance(value, dict):
-        if all(type(value.get(key)) is int for key in ("start", "end")):
+        ends = value.get("start"), value.get("end")
+        if all(isinstance(end, (int, float)) and end % 1 == 0 for end in ends):
             yield value
         value = list(value.values())
     for item in value if isinstance(value, list) else ():

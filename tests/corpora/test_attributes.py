@@ -124,3 +124,12 @@ def test_a_span_inside_a_token_splits_it(converted, tokens):
     (doc,), summary = converted({"a.jsonl": json.dumps(record)})
     assert described(doc) == [("Harm", "linked", [("by", "heat)")])]
     assert summary.notes == {"tokens split where an annotation starts or ends": 1}
+
+
+def test_json_offsets_with_a_space_or_a_point(converted):
+    event = {"type": "Harm", "trigger": {"start": 5.0, "end": 12.0}}
+    (doc,), summary = converted(
+        {"a.jsonl": json.dumps({"text": "heat)linked x", "events": [event]})}
+    )
+    assert described(doc) == [("Harm", "linked", [])]
+    assert summary.notes["spans trimmed of whitespace"] == 1

@@ -124,7 +124,7 @@ def test_the_labelling_config_offers_every_result(doc):
         else:
             value, control = result["value"], view.find(f".//*[@name='{result['from_name']}']")
             assert TEXT[value["start"] : value["end"]] == value["text"]
-            assert control.get("toName") == result["to_name"] == view.find("Text").get("name")
+            assert control.get("toName") == result["to_name"] == view.find(".//Text").get("name")
             labels = value[result["type"]]
         assert set(labels) <= {option.get("value") for option in control}
     assert len(pairs) == len(set(pairs))

@@ -96,7 +96,7 @@ def brat_files(graphs: Sequence[Graph], scheme: Scheme) -> dict[str, str]:
             checksum=_checksum(lines),
             replaced="".join(_REPLACED.findall(graph.text)),
         )
-    manifest = Manifest(labels=names.labels, documents=documents).model_dump()
+    manifest = Manifest(labels=names.labels, documents=documents).model_dump(mode="json")
     return {
         MANIFEST: json.dumps(manifest, indent=1) + "\n",
         "annotation.conf": config,

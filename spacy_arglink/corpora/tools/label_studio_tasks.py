@@ -29,7 +29,7 @@ def to_task(graph: Graph, score: float | None) -> Json:
     if score is None:
         del prediction["score"]
     return {
-        "data": {"text": graph.text, OWN_NAME: source.model_dump()},
+        "data": {"text": graph.text, OWN_NAME: source.model_dump(mode="json")},
         "predictions": [prediction],
     }
 

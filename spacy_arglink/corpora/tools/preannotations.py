@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
+import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import AfterValidator
 from spacy.tokens import Doc, Span
 
-from ...annotations.dates import event_date, get_reference_date
+from ...annotations.dates import get_reference_date
 from ...annotations.storage import offsets
 from ...io.jsonl import source_of
 from ...io.validation import JsonObject
@@ -22,12 +22,13 @@ class Source(JsonObject):
 
     id: Any = None
     meta: dict[str, Any] = {}
-    reference_date: Annotated[str, AfterValidator(event_date)] | None = None
+    reference_date: datetime.date | None = None
 
     def restore(self, graph: Graph) -> None:
         graph.id = graph.id if self.id is None else self.id
         graph.meta = self.meta | graph.meta
-        graph.reference_date, graph.preannotated = self.reference_date, True
+        graph.reference_date = self.reference_date.isoformat() if self.reference_date else None
+        graph.preannotated = True
 
 
 @dataclass
