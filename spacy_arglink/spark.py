@@ -56,13 +56,14 @@ def extract(
     prefix: str = "",
     date_column: str | None = None,
     date_order: str | None = None,
+    predicates: bool = False,
 ) -> DataFrame:
-    """`frame` with the columns `events`, `discourse_relations`, `error` and `incidents`.
+    """`frame` with a column for each layer of results, such as `events`, and `error`.
 
     `model` is the name or folder of a pipeline that every executor can load; by default the
     shipped one. A row that fails has a message in `error`, and null results. `prefix` goes before
     the new columns' names. `date_column` says when each text was written, and `date_order` how to
-    read a string such as 03/04/2021.
+    read a string such as 03/04/2021. `predicates` enables `predicate_roles`.
     """
     if not isinstance(model, str | os.PathLike | None):
         raise ArglinkError(
@@ -89,7 +90,7 @@ def extract(
 
     def run(chunks: Iterator[pa.Array]) -> Iterator[pa.Array]:
         for chunk in chunks:
-            extractor = _load(source)
+            extractor = _load(source, predicates)
             extractor.nlp.batch_size = batch_size
             _limit_threads()
             for batch in minibatch(chunk, batch_size):
@@ -142,12 +143,15 @@ def _named(frame: DataFrame, name: str) -> list[StructField]:
 
 
 @cache
-def _load(model: str | None) -> Extractor:
+def _load(model: str | None, predicates: bool) -> Extractor:
     """Spark reuses a Python worker for later tasks, and with it this cache."""
     from .pretrained.loader import load_model
 
     try:
-        return Extractor(partial(load_model, model), to_dict, survive=Exception)
+        extractor = Extractor(partial(load_model, model), to_dict, survive=Exception)
+        if predicates:
+            extractor.nlp.enable_pipe("predicate_roles")
+        return extractor
     except Exception as error:
         name = model or "spacy_arglink"
         raise ArglinkError(f"An executor cannot load the pipeline {name!r}: {error}") from error

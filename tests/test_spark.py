@@ -13,7 +13,15 @@ from pathlib import Path
 import pytest
 import spacy
 
-from spacy_arglink import ArglinkError, Argument, DiscourseRelation, Event, Incident, to_dict
+from spacy_arglink import (
+    ArglinkError,
+    Argument,
+    DiscourseRelation,
+    Event,
+    EventLink,
+    Incident,
+    to_dict,
+)
 from spacy_arglink.annotations.layers import LAYERS
 
 from .support import ROOT, TEXT, close_to, discourse_gold, event_gold
@@ -66,16 +74,20 @@ def load(**overrides):
 def annotate_fully(doc):
     """Results with the optional keys that the tiny pipeline never predicts."""
     parts = [doc[0:1], doc[2:3]]
-    facts = {"status": "negated", "status_score": 0.5, "time": doc[4:5]}
+    facts = {"status": "negated", "status_score": 0.5, "time": doc[4:5], "attributes": {"a": "b"}}
     inner = Event(trigger=doc[1:2], type="inner", date=doc._.reference_date, **facts)
     arguments = [
         Argument(role="cause", span=doc[1:2], event=inner),
         Argument(role="theme", span=doc[0:3], parts=parts, quantity=2, referent=doc[:1]),
     ]
-    doc._.events = [inner, Event(trigger=doc[3:4], type="outer", arguments=arguments)]
+    outer = Event(trigger=doc[3:4], type="outer", arguments=arguments)
+    doc._.events = [inner, outer]
+    doc._.event_links = [EventLink(source=inner, target=outer, kind="cause", score=0.5)]
+    roles = [Argument(role="ARG1", span=doc[0:3], parts=parts)]
+    doc._.predicates = [Event(trigger=doc[3:4], type="predicate", arguments=roles)]
     doc._.incidents = [Incident(events=doc._.events, score=0.5)]
     sense = "Contingency.Cause.Reason"
-    doc._.discourse_relations = [
+    doc._.discourse_relations = doc._.clause_relations = [
         DiscourseRelation(
             arg1=doc[0:3],
             arg1_parts=parts,
@@ -84,6 +96,7 @@ def annotate_fully(doc):
             sense=sense,
             gold_senses=[sense],
             connective="because",
+            connective_parts=parts,
         )
     ]
     return doc
@@ -267,16 +280,16 @@ def test_other_columns_pass_through(spark):
     )
     frame = frame.withMetadata("far", {"unit": "time"})
     results = extract(frame, "my.`text", model=MODEL, prefix="nlp.")
-    assert results.schema.fields[:-4] == frame.schema.fields
-    assert results.columns[-4:] == [
-        f"nlp.{name}" for name in ("events", "discourse_relations", "error", "incidents")
-    ]
+    own = len(frame.columns)
+    assert results.schema.fields[:own] == frame.schema.fields
+    added = ["events", "discourse_relations", "error", *list(LAYERS)[2:]]
+    assert results.columns[own:] == [f"nlp.{name}" for name in added]
 
     def printed(rows):
         rows = rows.toDF(*(f"c{i}" for i in range(len(rows.columns))))
         return rows.selectExpr(*(f"string({name})" for name in rows.columns)).collect()
 
-    assert [row[:-4] for row in printed(results)] == [row[:] for row in printed(frame)]
+    assert [row[:own] for row in printed(results)] == [row[:] for row in printed(frame)]
 
 
 def test_filters_cost_no_extra_runs(spark, logged):
@@ -295,6 +308,13 @@ def test_the_docs_example(spark, saved):
     test = doctest.DocTestParser().get_doctest(source, {"spark": spark}, "spark.md", None, 0)
     result = doctest.DocTestRunner().run(test)
     assert result.attempted and not result.failed
+
+
+def test_predicates_come_on_request(spark, saved, tmp_path):
+    spacy.load(saved, disable=["predicate_roles"]).to_disk(tmp_path)
+    frame = frame_of(spark, [TEXT])
+    results = (extract(frame, model=tmp_path, predicates=on) for on in (False, True))
+    assert [result.first().predicates is None for result in results] == [True, False]
 
 
 def test_a_pipeline_that_cannot_load_fails_the_job(spark, tmp_path):
