@@ -10,7 +10,9 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy
 from pydantic import BeforeValidator, StrictBool, StrictFloat
+from spacy.attrs import SENT_START
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
@@ -69,8 +71,9 @@ def make_doc(text: str, nlp: Language, place: str) -> Doc:
 
 
 def mark_sentences(doc: Doc, starts: Container[int]) -> None:
-    for token in doc:
-        token.is_sent_start = token.i == 0 or token.i in starts
+    # Setting `token.is_sent_start` scans the whole Doc each time.
+    flags = numpy.array([1 if i == 0 or i in starts else -1 for i in range(len(doc))], "int64")
+    doc.from_array([SENT_START], flags.astype("uint64"))  # type: ignore[arg-type]
 
 
 def document_keys() -> set[str]:

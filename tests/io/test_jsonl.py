@@ -1,11 +1,14 @@
 import json
+import time
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from spacy.tokens import Doc
 
 from spacy_arglink import ArglinkError, from_dict, to_dict, to_rows
 from spacy_arglink.io.jsonl import to_line
+from spacy_arglink.io.jsonl_reader import mark_sentences
 
 from ..support import TEXT, discourse_gold, event_gold
 
@@ -161,3 +164,11 @@ def test_a_key_of_the_users_own_is_reported_and_the_rest_is_read(blank, data):
     with pytest.warns(UserWarning, match="is not read") as caught:
         assert len(from_dict(data, blank)._.events) == 2
     assert [str(warning.message).split()[2] for warning in caught] == ["'event'", "'checked_by'"]
+
+
+def test_sentences_are_marked_in_linear_time(blank):
+    doc = Doc(blank.vocab, words=["a"] * 50_000)
+    began = time.process_time()
+    mark_sentences(doc, range(10, len(doc), 10))
+    assert time.process_time() - began < 1 and len(list(doc.sents)) == 5_000
+    assert from_dict({"text": "", "sentences": []}, blank).text == ""
