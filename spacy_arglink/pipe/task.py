@@ -15,6 +15,7 @@ from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..annotations.coverage import annotates
+from ..text.sentences import sentence_starts
 from .metrics import Measure
 from .tables import Scores
 
@@ -36,7 +37,7 @@ class InitRequest:
 class Setup:
     """A head's part of a new config."""
 
-    #: The scores that choose the best step. None hides one that the factory names.
+    #: The scores that choose the best step and the thresholds. None hides one of the factory's.
     score_weights: Mapping[str, float | None]
     #: Changes to the component's settings and to those of its model.
     settings: Section = field(default_factory=dict)
@@ -98,6 +99,11 @@ def all_tasks() -> list[Task]:
 def covering(values: Sequence[int], least: int, most: int) -> int:
     """The smallest limit in this range that 98% of the values keep to."""
     return min(max(sorted(values)[len(values) * 98 // 100], least), most)
+
+
+def are_single_sentences(docs: Sequence[Doc]) -> bool:
+    """Whether most of them are."""
+    return 2 * sum(len(sentence_starts(doc)) == 1 for doc in docs) > len(docs)
 
 
 def too_wide(widths: Sequence[int], what: str, section: Section) -> list[str]:

@@ -35,15 +35,18 @@ def score_links(
 
     Keys start with `e2e_` for documents whose triggers were predicted. Under partial gold,
     only the predictions at marked triggers count. `link_per_distance` goes by the gold's
-    sentences, from the trigger's to that of the argument's first token.
+    sentences, from the trigger's to that of the argument's first token. A discontinuous argument
+    is matched by the span that covers its pieces; `link_discontinuous` counts the gold's.
     """
     totals: defaultdict[str, PRFScore] = defaultdict(PRFScore)
     tables: dict[str, defaultdict[Any, PRFScore]] = defaultdict(lambda: defaultdict(PRFScore))
     judged: defaultdict[str, list[tuple[float | None, bool]]] = defaultdict(list)
+    discontinuous = 0
     for example in examples:
         if not annotates(example.reference, ARGUMENTS):
             continue
         gold = example.reference._.events
+        discontinuous += sum(bool(a.parts) for event in gold for a in event.arguments)
         prefix = "" if predicted_scores(example.predicted, triggers_key) is None else "e2e_"
         predicted = _judgeable(example)
         judged[f"{prefix}link_ece"] += _judge(predicted, gold)
@@ -66,6 +69,7 @@ def score_links(
         **{k: v for name, total in totals.items() for k, v in _figures(name, total).items()},
         **{name: calibration_error(links) for name, links in judged.items()},
         **{name: _rows(table) for name, table in tables.items()},
+        **({"link_discontinuous": discontinuous} if discontinuous else {}),
     }
 
 

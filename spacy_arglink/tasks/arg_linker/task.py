@@ -10,9 +10,12 @@ from ...annotations.nesting import merged
 from ...pipe.metrics import share
 from ...pipe.ontology import ontology_labels
 from ...pipe.tables import Scores, class_table
-from ...pipe.task import InitRequest, Section, Setup, Task, covering, too_wide
+from ...pipe.task import InitRequest, Section, Setup, Task, are_single_sentences, covering, too_wide
 from ...text.words import Words
 from .scoring import ARGUMENTS, count_links, score_link_file
+
+#: Every argument up to this many words is covered, and wider ones where they are common.
+_USUAL_WIDTH = 30
 
 _BREAKDOWNS = {
     "link_per_distance": "Sentence distance",
@@ -26,7 +29,8 @@ def _setup(request: InitRequest) -> Setup | None:
     widths: list[int] = []  # in words
     distances: list[int] = []  # in sentences, from the trigger
     most_arguments = 0
-    for doc in (doc for doc in request.docs if annotates(doc, ARGUMENTS)):
+    docs = [doc for doc in request.docs if annotates(doc, ARGUMENTS)]
+    for doc in docs:
         words = Words(doc)
         for event in merged(doc._.events):
             home = words.sentence[words.extent(event.trigger)[0]]
@@ -36,22 +40,24 @@ def _setup(request: InitRequest) -> Setup | None:
             most_arguments = max(most_arguments, len(extents))
     if not widths:
         return None
-    reach = covering(distances, 1, 6)
+    # Single sentences cannot teach which of a neighbour's spans are arguments.
+    reach = covering(distances, 0 if are_single_sentences(docs) else 1, 6)
 
     def warnings(section: Section) -> list[str]:
         beyond = sum(distance > reach for distance in distances)
         far = [f"{beyond:,} arguments lie beyond arg_linker's context_sentences."] if beyond else []
         return too_wide(widths, "arguments", section) + far
 
+    widest = max([10, *(width for width in widths if width <= _USUAL_WIDTH)])
     sizes = {
-        "max_width": covering(widths, 10, 30),
+        "max_width": covering(widths, widest, 2 * _USUAL_WIDTH),
         "proposals": min(max(2 * most_arguments, 12), 24),
     }
     hidden = dict.fromkeys(["link_f", "e2e_link_f"])
     return Setup(
         score_weights={**hidden, "typed_link_f": 1.0, "e2e_typed_link_f": 1.0},
         settings={"context_sentences": reach, "context_words": max(128, 64 * reach)},
-        model={} if request.from_shipped else sizes,
+        model=sizes,
         initialize={"ontology": "${paths.ontology}"},
         warnings=warnings,
     )
@@ -60,6 +66,15 @@ def _setup(request: InitRequest) -> Setup | None:
 def _give(doc: Doc, gold: Doc, given: str) -> None:
     if given == "spans":
         set_candidates(doc, offered_spans(gold))
+
+
+def _overview(scores: Scores) -> str:
+    if not (count := scores.get("link_discontinuous")):
+        return ""
+    return (
+        f"{count:,} gold argument(s) are discontinuous. The span from the first piece to the last "
+        "counts as right, gaps included.\n"
+    )
 
 
 def _details(scores: Scores, level: int) -> str:
@@ -84,6 +99,7 @@ TASK = Task(
         "e2e_typed_link": "Distinct links at found triggers: span, role and type",
     },
     calibration_errors={"link_ece": "Links", "e2e_link_ece": "Links at found triggers"},
+    overview=_overview,
     details=_details,
     measures=dict.fromkeys(["link_f", "e2e_link_f"], (count_links, share)),
 )
