@@ -29,6 +29,10 @@ class Network(nn.Module):
     #: Whether `forward` takes `int8=True`, which it gets for vectors that were made in int8.
     takes_int8: ClassVar[bool] = False
 
+    def resized(self, stored: dict[str, Tensor]) -> dict[str, Tensor]:
+        """Weights to start training from, adapted to the sizes in which this network may differ."""
+        return stored
+
 
 class InBlocks(nn.Sequential):
     """Layers that treat each row alone. In prediction, a long document takes them in blocks."""
@@ -50,6 +54,11 @@ def projection(n_in: int, width: int) -> nn.Module:
 
 def feed_forward(n_in: int, hidden: int, n_out: int) -> nn.Module:
     return InBlocks(nn.Linear(n_in, hidden), nn.GELU(), nn.Dropout(0.0), nn.Linear(hidden, n_out))
+
+
+def with_rows(weights: Tensor, count: int) -> Tensor:
+    """The first `count` rows, where the last one stands in for any that are missing."""
+    return weights[torch.arange(count).clamp(max=len(weights) - 1)]
 
 
 def pad_rows(rows: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor, Tensor]:

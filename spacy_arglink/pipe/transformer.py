@@ -81,6 +81,8 @@ class ArglinkTransformer(Transformer):
         super().initialize(get_examples, nlp=nlp)
         if start := find_start(init_from, from_shipped, self.name, "arglink_transformer"):
             start.weights.load_adapters(get_encoder(self.model), start.name)
+            if nlp is not None and start.weights.license and not nlp.meta["license"]:
+                nlp.meta["license"] = start.weights.license
         use_cache(self.model, cache)
 
     def update(

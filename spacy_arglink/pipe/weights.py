@@ -13,6 +13,7 @@ from typing import Any, cast
 import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
+from spacy import util
 from spacy.language import Language
 
 from ..backend.host import loading
@@ -106,6 +107,13 @@ class Weights:
             self.components: dict[str, Any] = metadata["components"]
             self._checksums: dict[str, str] = metadata.get("checksums", {})
 
+    @property
+    def license(self) -> str | None:
+        """The terms of the shipped weights, which carry over to all that is trained from them."""
+        if self.path.parent.resolve() != named_weights()[DEFAULT_WEIGHTS].resolve():
+            return None
+        return util.load_meta(Path(__file__).parent.parent / "meta.json")["license"]
+
     def copy_to(self, path: Path, nlp: Language) -> None:
         """Write the same tensors, with the tables that the heads of `nlp` have now."""
         about = {
@@ -146,15 +154,16 @@ class Weights:
     @torch.no_grad()
     def start_head(self, head: Any, name: str) -> None:
         """Copy the weights to a head that may have other labels. New labels keep their own."""
-        stored, parameters = self._tensors(name), dict(get_network(head.model).named_parameters())
+        network = get_network(head.model)
+        stored, parameters = network.resized(self._tensors(name)), dict(network.named_parameters())
         old_rows = head.label_rows(self.components[name]["learnt"])
         new_rows = head.label_rows(head.cfg)
         if stored.keys() != parameters.keys():
-            raise self._misfit(name)
+            raise self._misfit(name, network.spec)
         for key, parameter in parameters.items():
             by_label = key in new_rows
             if stored[key].shape[by_label:] != parameter.shape[by_label:]:
-                raise self._misfit(name)
+                raise self._misfit(name, network.spec)
             if not by_label:
                 parameter.copy_(stored[key])
                 continue
@@ -183,8 +192,14 @@ class Weights:
             f"{self.path} was trained on, or its {setting} differs."
         )
 
-    def _misfit(self, name: str) -> ArglinkError:
-        return ArglinkError(f"{self.path}: the weights of {name!r} do not fit its settings.")
+    def _misfit(self, name: str, spec: dict[str, Any] | None = None) -> ArglinkError:
+        trained = [
+            f"`{key}` = {value}"
+            for key, value in self.components[name].get("spec", {}).items()
+            if spec and not isinstance(value, list) and spec.get(key, value) != value
+        ]
+        hint = f" They were trained with {', '.join(trained)}." if trained else ""
+        return ArglinkError(f"{self.path}: the weights of {name!r} do not fit its settings.{hint}")
 
     @torch.no_grad()
     def _fill(self, module: torch.nn.Module, name: str) -> None:

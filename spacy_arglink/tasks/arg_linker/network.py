@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from ...backend.precision import has_int8
 from ...backend.weight_cache import WeightCache
-from ...pipe.network import Network, in_batches, pad_rows, projection
+from ...pipe.network import Network, in_batches, pad_rows, projection, with_rows
 from ...text.words import Extent
 from .event_context import EventContext
 from .int8_network import int8_copy
@@ -100,6 +100,11 @@ class LinkerNetwork(Network):
             # span that shares a word with it.
             self.trust = nn.Parameter(torch.tensor([[0.6, 0.2], [0.0, 0.8], [0.0, 0.5]]))
         self._int8: WeightCache[LinkerNetwork] = WeightCache()
+
+    def resized(self, stored: dict[str, Tensor]) -> dict[str, Tensor]:
+        if (key := "proposer.widths") not in stored:
+            return stored
+        return {**stored, key: with_rows(stored[key], self.spec["max_width"])}
 
     def forward(
         self, vectors: Tensor, queries: Sequence[Query], int8: bool = False

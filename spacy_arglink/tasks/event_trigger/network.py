@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
-from ...pipe.network import Network, feed_forward, projection
+from ...pipe.network import Network, feed_forward, projection, with_rows
 from ...pipe.type_embedding import TypeEmbedding
 from ...text.words import Extent
 
@@ -38,6 +38,14 @@ class TriggerNetwork(Network):
         self.context = feed_forward(2 * width, width, width)
         self.types = TypeEmbedding(ancestry, width, scale=0.02)
         self.prior = nn.Parameter(torch.tensor([-3.0] + [-6.0] * (max_width - 1)))
+
+    def resized(self, stored: dict[str, Tensor]) -> dict[str, Tensor]:
+        by_width = {"prior": with_rows(stored["prior"], self.max_width)}
+        for key in ("boundaries.3.weight", "boundaries.3.bias"):
+            by_width[key] = torch.cat(
+                [with_rows(end, self.max_width) for end in stored[key].chunk(2)]
+            )
+        return stored | by_width
 
     def forward(self, vectors: Tensor, passages: Sequence[Passage]) -> list[TriggerScores]:
         states = self.project(vectors)

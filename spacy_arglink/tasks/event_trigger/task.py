@@ -30,7 +30,7 @@ def _setup(request: InitRequest) -> Setup | None:
     return Setup(
         score_weights={"trigger_f": None, "trigger_id_r": None, selecting: 1.0},
         settings={"threshold": 0.2 if request.partial else 0.4},
-        model={} if request.from_shipped else {"max_width": covering(widths, 3, 8)},
+        model={"max_width": covering(widths, 3, 8)},
         initialize={"ontology": "${paths.ontology}"},
         dev_given=["nothing"],
         warnings=partial(too_wide, widths, "triggers"),
