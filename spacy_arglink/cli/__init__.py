@@ -9,6 +9,7 @@ from .failures import run_app
 from .init import init
 from .labels import labels
 from .score import score
+from .train import OVERRIDES, calibrate, train, tune
 
 app = typer.Typer(
     help="Events, their arguments and discourse relations from raw text.",
@@ -19,6 +20,9 @@ app = typer.Typer(
 app.command()(extract)
 app.command()(convert)
 app.command()(init)
+app.command(context_settings=OVERRIDES)(train)
+app.command()(calibrate)
+app.command()(tune)
 app.command()(evaluate)
 app.command()(score)
 app.command()(labels)

@@ -15,8 +15,7 @@ from ..recipes.tiny import make_tiny_encoder
 from ..training import run
 from ..training.export import assemble, export
 from .gpu import GpuId
-
-_OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
+from .train import OVERRIDES
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True)
 app.command("convert")(convert)
@@ -41,14 +40,14 @@ def fetch_step(
     assets.fetch(folder, Path(local) if local else None, urls)
 
 
-@app.command("train", context_settings=_OVERRIDES)
+@app.command("train", context_settings=OVERRIDES)
 def train_step(context: typer.Context, config: Path, output: Path, gpu_id: GpuId = -1) -> None:
     """Train CONFIG, or resume the run in OUTPUT. It takes overrides as `spacy train` does."""
     with show_validation_error(config, hint_fill=False):
         run.train(_load(config, context), output)
 
 
-@app.command("export", context_settings=_OVERRIDES)
+@app.command("export", context_settings=OVERRIDES)
 def export_step(
     context: typer.Context,
     config: Path,
@@ -63,7 +62,7 @@ def export_step(
         export(_load(config, context), trained, output, pipeline, dev or ())
 
 
-@app.command("fit-heads", context_settings=_OVERRIDES)
+@app.command("fit-heads", context_settings=OVERRIDES)
 def fit_heads_step(
     context: typer.Context,
     configs: Path,

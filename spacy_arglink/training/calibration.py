@@ -10,20 +10,26 @@ from spacy.tokens import Doc
 from wasabi import msg
 
 from ..evaluation.predictions import components, predict_with
+from ..pipe.calibration import LEAST
 from ..pipe.head import CALIBRATION, Head
 
 
-def calibrate(nlp: Language, gold: list[Doc], exclude: Collection[str] = ()) -> None:
-    """`gold` must be documents that the pipeline never trained on."""
+def calibrate(nlp: Language, gold: list[Doc], exclude: Collection[str] = ()) -> bool:
+    """Whether a head was fitted. `gold` must be documents that the pipeline never trained on."""
+    fitted = False
     for head in components(nlp, Head):
         if head.name in exclude:
             continue
-        head.learnt.pop(CALIBRATION, None)
+        earlier = head.learnt.pop(CALIBRATION, None)
         fits = head.fit_calibration(
             list(filter(head.has_gold, gold)), partial(predict_with, nlp, head)
         )
+        if fits or earlier:  # what this gold is too small for keeps its earlier fit
+            head.cfg[CALIBRATION] = {**(earlier or {}), **(fits or {})}
         if fits:
-            head.cfg[CALIBRATION] = fits
+            fitted = True
             msg.good(f"Calibrated {head.name}: {fits}")
         elif fits is not None:
-            msg.warn(f"{head.name} is not calibrated: see Calibration in docs/training.md.")
+            outcome = "keeps its calibration" if earlier else "is not calibrated"
+            msg.warn(f"{head.name} {outcome}: a fit needs {LEAST} predictions on dev.")
+    return fitted

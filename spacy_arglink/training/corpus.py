@@ -3,10 +3,11 @@
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import Example
 
 from ..annotations.coverage import mark_partial
@@ -36,7 +37,10 @@ class Corpus:
         if self.path is None:
             if self.optional:
                 return
-            raise ArglinkError("A corpus has no path. Set it in the config's [paths].")
+            raise ArglinkError(
+                "A corpus has no path. Set it in the config's [paths], or with an option such as "
+                "--paths.dev dev.spacy."
+            )
         docs = read_gold(self.path, nlp)
         if self.triggers_partial:
             mark_partial(docs)
@@ -63,6 +67,17 @@ class Mix:
     def __call__(self, nlp: Language) -> Iterator[Example]:
         for corpus in self.corpora:
             yield from corpus(nlp)
+
+
+def whole_gold(reader: Reader, nlp: Language) -> list[Doc]:
+    """A reader's gold, with each file once and whole, whatever it is given or limited to."""
+    distinct: list[Reader] = []
+    for part in reader.corpora if isinstance(reader, Mix) else [reader]:
+        if isinstance(part, Corpus):
+            part = replace(part, given="nothing", limit=0, weight=1.0)
+        if part not in distinct:
+            distinct.append(part)
+    return [example.reference for part in distinct for example in part(nlp)]
 
 
 def create_corpus(
