@@ -31,6 +31,12 @@ def init(
     from_shipped: Annotated[
         bool, typer.Option("--from-shipped", help="Start from the shipped weights and labels.")
     ] = False,
+    alone: Annotated[
+        bool, typer.Option("--alone", help="With --from-shipped: drop the shipped event types.")
+    ] = False,
+    only: Annotated[
+        list[str] | None, typer.Option(help="Train only this component. Repeat it for several.")
+    ] = None,
     partial: Annotated[
         bool, typer.Option("--partial", help="The data marks only some of its triggers.")
     ] = False,
@@ -51,6 +57,8 @@ def init(
         lang=lang,
         encoder=encoder,
         from_shipped=from_shipped,
+        alone=alone,
+        only=only or (),
         partial=partial,
         epochs=epochs,
         force=force,

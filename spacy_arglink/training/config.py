@@ -24,6 +24,8 @@ EVALUATIONS = 4
 LEAST_STEPS = 300
 #: Training scores a sample of dev of about this many words, which bounds the time for that.
 DEV_WORDS = 15_000
+#: Single sentences also train in passages of up to this many, so that paragraphs are familiar.
+JOINED_SENTENCES = 5
 
 _CNN_LAYER = {
     "@architectures": "spacy.HashEmbedCNN.v2",
@@ -40,6 +42,8 @@ _CNN_LAYER = {
 @dataclass(frozen=True)
 class Recipe:
     train: Sequence[Path]
+    #: For each training file, whether its documents are single sentences.
+    single_sentences: Sequence[bool]
     dev: Sequence[Path]
     #: For each dev file, the number of documents to score during training; 0 for all.
     dev_limits: Sequence[int]
@@ -65,6 +69,10 @@ class Recipe:
         steps = steps if self.epochs else max(steps, LEAST_STEPS)
         return math.ceil(steps / EVALUATIONS) * EVALUATIONS
 
+    @property
+    def has_ontology(self) -> bool:
+        return any("${paths.ontology}" in s.initialize.values() for s in self.setups.values())
+
     def config(self) -> Config:
         components = self._components()
         sections = {
@@ -80,11 +88,13 @@ class Recipe:
         filled = util.load_model_from_config(config, auto_fill=True).config
         # spaCy has shared out the weights anew, over every score that the factories name.
         filled["training"]["score_weights"] = sections["training"]["score_weights"]
+        callback = {"@callbacks": "spacy_arglink.InterpolateOptimizer.v1"}
+        filled["nlp"]["after_pipeline_creation"] = callback
         return filled
 
     def _paths(self) -> Section:
         paths: Section = {**_named("train", self.train), **_named("dev", self.dev or [None])}
-        if "event_trigger" in self.setups:
+        if self.has_ontology:
             paths["ontology"] = self.ontology
         if self.encoder != CNN:
             paths |= {"encoder": self.encoder, "cache": None}
@@ -116,7 +126,12 @@ class Recipe:
             reader = {"@readers": "spacy_arglink.Corpus.v1", "path": f"${{paths.{name}}}"}
             return {**reader, "triggers_partial": self.partial, **settings}
 
-        train = {name: corpus(name, max_words=200) for name in _named("train", self.train)}
+        train = {}
+        for name, single in _named("train", self.single_sentences).items():
+            train[name] = corpus(name, max_words=200)
+            if single:  # given nothing, they are split by rule, as raw text will be
+                joined = {"join": JOINED_SENTENCES, "given": "nothing"}
+                train[f"{name}_joined"] = corpus(name, max_words=200, **joined)
         dev = {}
         limits = self.dev_limits or [0]
         for name, limit in zip(_named("dev", limits), limits, strict=True):

@@ -1,4 +1,4 @@
-"""From a user's gold to a config and an ontology that `spacy train` takes."""
+"""From a user's gold to a config and an ontology that `arglink train` and `spacy train` take."""
 
 from __future__ import annotations
 
@@ -9,20 +9,23 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from spacy.tokens import Doc
-from thinc.api import Config
 
 from ..annotations.nesting import merged
 from ..corpora.conversion import blank
+from ..corpora.report import data_report
 from ..encoder.loading import DEFAULT_ENCODER
 from ..errors import ArglinkError
 from ..evaluation.gold import read_gold
 from ..io.files import replacing
 from ..pipe.ontology import Ontology, load_ontology
-from ..pipe.task import InitRequest, Setup, all_tasks
+from ..pipe.task import InitRequest, Setup, all_tasks, are_single_sentences
 from ..pipe.weights import find_weights
-from .config import CNN, DEV_WORDS, Recipe
+from .config import CNN, DEV_WORDS, JOINED_SENTENCES, Recipe
 
 MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
+#: With fewer tokens than these, dev scores are mostly noise, and a CNN learns little.
+LEAST_DEV_WORDS = 1_000
+LEAST_CNN_WORDS = 30_000
 
 
 def write_config(
@@ -33,6 +36,8 @@ def write_config(
     lang: str = "en",
     encoder: str | None = None,
     from_shipped: bool = False,
+    alone: bool = False,
+    only: Collection[str] = (),
     partial: bool = False,
     epochs: int | None = None,
     force: bool = False,
@@ -44,6 +49,8 @@ def write_config(
             f"The shipped weights are for English and {DEFAULT_ENCODER}, so --from-shipped goes "
             "with no other --lang or --encoder."
         )
+    if alone and not from_shipped:
+        raise ArglinkError("--alone drops the shipped event types, so it needs --from-shipped.")
     ontology_path = output.with_suffix(".ontology.json")
     for path in (output, ontology_path):
         if path.resolve() in {data.resolve() for data in (*train, *dev)}:
@@ -54,14 +61,19 @@ def write_config(
         if "$" in name:
             raise ArglinkError(f"{name}: a spaCy config cannot hold a path with a $. Rename it.")
     nlp = blank(lang)
-    train_docs = [doc for path in train for doc in read_gold(path, nlp)]
+    train_files = [read_gold(path, nlp) for path in train]
+    train_docs = [doc for docs in train_files for doc in docs]
     dev_docs = [read_gold(path, nlp) for path in dev]
     all_dev = [doc for docs in dev_docs for doc in docs]
     request = InitRequest(train_docs, from_shipped, partial or _mostly_partial(train_docs))
-    setups = _setups(request)
-    _check_gold(setups, _setups(InitRequest(all_dev)), train, dev)
+    setups, dev_heads = _setups(request), _setups(InitRequest(all_dev))
+    _check_gold(setups, () if only else dev_heads, train, dev)
+    if missing := [name for name in only if name not in setups]:
+        raise ArglinkError(f"--only {missing[0]}: the data has gold for {', '.join(setups)}.")
+    setups = {name: setup for name, setup in setups.items() if name in only or not only}
     recipe = Recipe(
         train=train,
+        single_sentences=list(map(are_single_sentences, train_files)),
         dev=dev,
         dev_limits=[_sample_size(docs) for docs in dev_docs],
         ontology=ontology_path,
@@ -74,15 +86,23 @@ def write_config(
         epochs=epochs,
     )
     config, ontology = recipe.config(), None
-    if "event_trigger" in setups:
-        ontology = _ontology(train_docs, all_dev, from_shipped)
+    if recipe.has_ontology:
+        ontology = _ontology(train_docs, all_dev, from_shipped and not alone)
     with replacing(output) as scratch:
         scratch.write_text(config.to_str(interpolate=False) + "\n", encoding="utf-8")
         if ontology:
             with replacing(ontology_path) as other:
                 text = json.dumps(ontology.multiplicities, indent=2, ensure_ascii=False)
                 other.write_text(text + "\n", encoding="utf-8")
-    return "\n".join(_report(recipe, config, ontology, request.partial, output))
+    warnings = [w for name, s in setups.items() for w in s.warnings(config["components"][name])]
+    warnings += _warnings(recipe, request, dev_heads, all_dev, alone)
+    lines = [
+        *_summary(recipe, ontology, request, alone, output),
+        *data_report(train_docs, all_dev),
+        *(f"Warning: {warning}" for warning in warnings),
+        f"Next: {_next_command(recipe, output)}",
+    ]
+    return "\n".join(lines)
 
 
 def _mostly_partial(docs: Sequence[Doc]) -> bool:
@@ -113,9 +133,9 @@ def _sample_size(docs: Sequence[Doc]) -> int:
     return math.ceil(len(docs) * DEV_WORDS / words) if words > DEV_WORDS else 0
 
 
-def _ontology(train: Sequence[Doc], dev: Sequence[Doc], from_shipped: bool) -> Ontology:
+def _ontology(train: Sequence[Doc], dev: Sequence[Doc], shipped_types: bool) -> Ontology:
     """Dev's labels are in it too: a trigger can only be given with a known type."""
-    base = find_weights().components["arg_linker"]["learnt"]["ontology"] if from_shipped else {}
+    base = find_weights().components["arg_linker"]["learnt"]["ontology"] if shipped_types else {}
     trained = load_ontology(None, train, base)
     spellings = {label.casefold(): label for label in (*trained, *trained.roles)}
     everything = load_ontology(None, dev, trained.multiplicities)
@@ -132,8 +152,8 @@ def _ontology(train: Sequence[Doc], dev: Sequence[Doc], from_shipped: bool) -> O
     return trained.extended(Ontology(unseen))
 
 
-def _report(
-    recipe: Recipe, config: Config, types: Ontology | None, partial: bool, output: Path
+def _summary(
+    recipe: Recipe, types: Ontology | None, request: InitRequest, alone: bool, output: Path
 ) -> Iterator[str]:
     yield f"Wrote {output}" + (f" and {recipe.ontology}." if types else ".")
     rows = {
@@ -145,12 +165,38 @@ def _report(
         "Steps": f"{recipe.steps:,}",
     }
     if types:
-        marked = "partly" if partial else "fully"
+        marked = "partly" if request.partial else "fully"
         rows["Events"] = f"{len(types)} types, {len(types.roles)} roles, triggers {marked} marked"
+        if recipe.from_shipped and not alone:
+            rows["Events"] += ". The shipped types are among them; --alone drops those."
+    if any(recipe.single_sentences):
+        rows["Passages"] = f"single sentences, also joined up to {JOINED_SENTENCES} at a time"
+    if recipe.from_shipped:
+        rows["Licence"] = f"{find_weights().license} It carries over to your pipeline."
     yield from (f"  {name:<12}{value}" for name, value in rows.items())
-    for name, setup in recipe.setups.items():
-        yield from setup.warnings(config["components"][name])
-    command = ["spacy", "train", str(output), "--output", "trained"]
-    command += [] if recipe.dev else ["--paths.dev", "DEV.spacy"]
-    command += [] if recipe.encoder == CNN else ["--paths.cache", "cache"]
-    yield f"Next: {shlex.join(command)}"
+
+
+def _warnings(
+    recipe: Recipe,
+    request: InitRequest,
+    dev_heads: Collection[str],
+    dev: Sequence[Doc],
+    alone: bool,
+) -> Iterator[str]:
+    """What will train badly with this config, beyond the faults of the data itself."""
+    if dev and (unscored := [name for name in recipe.setups if name not in dev_heads]):
+        yield f"dev has no gold for {', '.join(unscored)}, which cannot be scored or tuned."
+    if dev and (words := sum(map(len, dev))) < LEAST_DEV_WORDS:
+        yield f"dev has only {words:,} tokens, so the best step and the thresholds will be chance."
+    if recipe.encoder == CNN and recipe.words < LEAST_CNN_WORDS:
+        yield (
+            f"a CNN learns little from {recipe.words:,} tokens. Leave out --encoder, or try "
+            "`arglink teach`."
+        )
+    if alone and request.partial and "event_trigger" in recipe.setups:
+        yield "partly marked data hardly unlearns news events, which will then get your types."
+
+
+def _next_command(recipe: Recipe, output: Path) -> str:
+    command = ["arglink", "train", str(output), "-o", "trained"]
+    return shlex.join(command + ([] if recipe.dev else ["--paths.dev", "DEV.spacy"]))

@@ -1,5 +1,8 @@
-"""Adam with gradient clipping as the papers have it."""
+"""Adam with gradient clipping as the papers have it, and an optimizer's config."""
 
+from collections.abc import Callable
+
+from spacy.language import Language
 from thinc.api import Optimizer
 from thinc.optimizers import FloatOrSeq
 
@@ -27,3 +30,14 @@ def create_clipped_adam(
     )
     optimizer.max_norm = max_norm
     return optimizer
+
+
+def create_interpolate_optimizer() -> Callable[[Language], Language]:
+    """`spacy_arglink.InterpolateOptimizer.v1`, a callback for `[nlp.after_pipeline_creation]`."""
+    return _interpolate_optimizer
+
+
+def _interpolate_optimizer(nlp: Language) -> Language:
+    """`nlp.create_optimizer`, which `spacy debug data` calls, does not resolve variables."""
+    nlp.config["training"]["optimizer"] = nlp.config.interpolate()["training"]["optimizer"]
+    return nlp

@@ -7,13 +7,14 @@ import pytest
 import spacy
 from spacy import util
 from spacy.cli.debug_config import debug_config
+from spacy.cli.debug_data import debug_data
 from spacy.cli.train import train
 
 from spacy_arglink import ArglinkError, Argument, DiscourseRelation, Event
 from spacy_arglink.io.docbin import write_docs
 from spacy_arglink.training.init import write_config
 
-from ..support import links
+from ..support import TEXT, links
 
 MAKERS, ITEMS = ["Acme", "Borg", "Cato"], ["kettles", "lamps"]
 
@@ -107,6 +108,7 @@ def test_requests_that_cannot_work(init, blank):
 def test_from_shipped_keeps_what_it_knew_and_adds_labels(init, blank, shipped):
     config, _ = init(own_gold(blank), from_shipped=True)
     nlp = spacy.training.initialize.init_nlp(config)
+    assert nlp.meta["license"] == shipped.meta["license"]
     linker = nlp.get_pipe("arg_linker")
     assert "calibration" not in linker.cfg  # it would not hold for the weights to come
     linker.cfg["calibration"] = shipped.get_pipe("arg_linker").cfg["calibration"]
@@ -121,3 +123,69 @@ def test_from_shipped_keeps_what_it_knew_and_adds_labels(init, blank, shipped):
     assert ours._.discourse_relations[0].sense == theirs._.discourse_relations[0].sense
     assert nlp.get_pipe("arg_linker").ontology["Recolha"] == ("Marca", "Peça $")
     assert "causa" in nlp.get_pipe("discourse_rel").labels
+
+
+def test_spacy_debugs_the_data(init, blank, tmp_path, capsys):
+    init(own_gold(blank, relations=False), encoder="cnn")
+    enough = {"corpora.train.*.train.weight": 17}
+    debug_data(tmp_path / "own.cfg", config_overrides=enough, silent=False)
+    assert "102 training docs" in capsys.readouterr().out
+    # The schedule still follows an override, and a saved pipeline can train further.
+    config = util.load_config(tmp_path / "own.cfg", {"training.max_steps": 999})
+    nlp = util.load_model_from_config(config)
+    assert nlp.config["training"]["optimizer"]["learn_rate"]["total_steps"] == 999
+    assert nlp.create_optimizer()
+
+
+def test_from_shipped_covers_wide_spans_and_can_drop_the_news(init, blank, tmp_path):
+    wide = blank.make_doc("Acme took it all back " + "very " * 16 + "slowly.")
+    arguments = [Argument(role="Marca", span=wide[5:22])]
+    wide._.events = [Event(trigger=wide[1:5], type="Recolha", arguments=arguments)]
+    docs = [*own_gold(blank, relations=False), wide]
+    config, report = init(docs, from_shipped=True, alone=True)
+    widths = [
+        config["components"][n]["model"]["max_width"] for n in ("event_trigger", "arg_linker")
+    ]
+    assert widths == [4, 17] and "wider than" not in report
+    assert list(json.loads((tmp_path / "own.ontology.json").read_text("utf-8"))) == ["Recolha"]
+    assert "non-commercial" in report
+    with pytest.raises(ArglinkError, match="needs --from-shipped"):
+        init(docs, alone=True, force=True)
+
+
+def test_trained_weights_start_a_wider_head_with_other_types(trained, exported, tmp_path):
+    def start(**changes):
+        config = trained.config.copy()
+        config["nlp"]["pipeline"] = names = ["arglink_transformer", "event_trigger", "arg_linker"]
+        config["initialize"]["components"] = {n: {"init_from": str(exported)} for n in names}
+        for name in names[1:]:
+            config["components"][name]["model"] |= changes
+            config["initialize"]["components"][name]["ontology"] = str(tmp_path / "one.json")
+        nlp = util.load_model_from_config(config)
+        nlp.initialize()
+        return nlp
+
+    (expected,) = trained(TEXT)._.events
+    kept = expected.type
+    roles = trained.get_pipe("arg_linker").ontology.multiplicities[kept]
+    (tmp_path / "one.json").write_text(json.dumps({kept: roles}))
+    nlp = start(max_width=14)
+    (event,) = nlp(TEXT)._.events
+    assert (event.trigger.text, links(event)) == (expected.trigger.text, links(expected))
+    assert nlp.get_pipe("event_trigger").labels == (kept,)
+    with pytest.raises(ArglinkError, match="trained with `width` = 32"):
+        start(width=16)
+
+
+def test_only_some_components(init, blank):
+    config, _ = init(own_gold(blank), only=["arg_linker"], encoder="cnn")
+    assert config["nlp"]["pipeline"] == ["arg_linker"] and config["paths"]["ontology"]
+    with pytest.raises(ArglinkError, match="--only linker: the data has gold for event_trigger"):
+        init(own_gold(blank), only=["linker"], force=True)
+
+
+def test_the_report_counts_and_warns(init, blank):
+    _, report = init(own_gold(blank), own_gold(blank, relations=False), encoder="cnn")
+    assert "Recolha: Marca (6), Peça $ (6)" in report
+    for warning in ("dev has no gold for discourse_rel", "dev has only 42", "a CNN learns little"):
+        assert f"Warning: {warning}" in report
