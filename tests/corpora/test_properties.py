@@ -196,6 +196,8 @@ def valid_file(name, folder, blank):
         return write("a.json", json.dumps(DYGIE))
     if name == "pairs":
         return write("a.csv", CLEAN)
+    if name == "inline":
+        return write("a.txt", "[Acme](maker) [recalled](*Recall) [it](item).\n")
     if name == "rams":
         return write("a", (CORPORA / "rams/data/train.jsonlines").read_text("utf-8").split("\n")[0])
     if name in ("brat", "jsonl"):
