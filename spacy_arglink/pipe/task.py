@@ -64,6 +64,8 @@ class Task:
     #: The flag of `arglink extract` that leaves it out, and the option that sets its `threshold`.
     off_flag: str = "--no-events"
     threshold_option: str | None = None
+    #: Whether it is shipped disabled. `arglink evaluate` enables it for gold that annotates it.
+    optional: bool = False
 
     #: `arglink init`: None if the documents have nothing for it to learn.
     setup: Callable[[InitRequest], Setup | None]
