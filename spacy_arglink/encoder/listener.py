@@ -31,7 +31,7 @@ class SharedStep:
         self.finished = False
 
     def is_for(self, docs: list[Doc]) -> bool:
-        return not self.finished and list(map(id, docs)) == list(map(id, self.docs))
+        return list(map(id, docs)) == list(map(id, self.docs))
 
     def add_gradients(self, gradients: list[Floats2d]) -> list[Doc]:
         if self.gradients is not None:
@@ -83,7 +83,7 @@ def _forward(
     if is_train:
         step, listener.step = listener.step, None
         if step is not None and step.is_for(docs):
-            return step.vectors, step.add_gradients
+            return step.vectors, _discard if step.finished else step.add_gradients
     return [get_vectors(doc, listener.upstream_name) for doc in docs], _discard
 
 

@@ -29,6 +29,8 @@ class ArglinkTransformer(Transformer):
 
     model: Model
     _step: SharedStep | None = None
+    #: Also those of disabled heads, which spaCy unlinks and `enable_pipe` does not link again.
+    _ever_linked: tuple[Listener, ...] = ()
 
     def find_listeners(self, component: Any) -> None:
         # Only ours: a host's listener with upstream "*" belongs to the host's transformer.
@@ -36,6 +38,8 @@ class ArglinkTransformer(Transformer):
             for node in component.model.walk():
                 if isinstance(node, Listener) and node.upstream_name == self.name:
                     self.add_listener(node, component.name)  # type: ignore[arg-type]
+                    if node not in self._ever_linked:
+                        self._ever_linked += (node,)
 
     @one_thread_if_forked()
     def predict(self, docs: Iterable[Doc]) -> list[Floats2d]:  # type: ignore[override]
@@ -100,10 +104,12 @@ class ArglinkTransformer(Transformer):
             self._step.finish()
         make_trainable(self.model)
         set_dropout(self.model, drop)
-        listeners: list[Any] = self.listeners
-        self._step = SharedStep(self.model, [eg.predicted for eg in examples], len(listeners))
+        # An unlinked listener is waited for if it took the last step.
+        took = [each for each in self._ever_linked if self._step and each.step is None]
+        waiting = len({*self.listeners, *took})
+        self._step = SharedStep(self.model, [eg.predicted for eg in examples], waiting)
         self._step.optimizer = sgd or None
-        for listener in listeners:
+        for listener in self._ever_linked:
             listener.step = self._step
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
