@@ -264,6 +264,7 @@ def make_clause_rel(
         "model": _shipped("spacy_arglink.RoleLabeller.v1"),
         "predicates_key": "predicates",
         "threshold": 0.5,
+        "role_threshold": 0.4,
         "scorer": {"@scorers": "spacy_arglink.predicate_scorer.v1"},
     },
     assigns=["doc._.predicates"],
@@ -275,12 +276,19 @@ def make_predicate_roles(
     model: Model,
     predicates_key: str,
     threshold: float,
+    role_threshold: float,
     scorer: Callable | None,
 ) -> Component:
     from .tasks.predicate_roles.component import PredicateRoles
 
     return PredicateRoles(
-        nlp.vocab, model, name, predicates_key=predicates_key, threshold=threshold, scorer=scorer
+        nlp.vocab,
+        model,
+        name,
+        predicates_key=predicates_key,
+        threshold=threshold,
+        role_threshold=role_threshold,
+        scorer=scorer,
     )
 
 

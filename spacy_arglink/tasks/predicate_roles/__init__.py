@@ -1,0 +1,1 @@
+"""PropBank's roles for every predicate."""
