@@ -49,7 +49,7 @@ def add_pipes(
 ) -> Language:
     """Append the heads of the shipped pipeline or of `model`, with the transformer they share.
 
-    `components` names the heads to add; by default all. Returns `nlp`.
+    `components` names the heads to add; by default all that are not disabled. Returns `nlp`.
     """
     from .pretrained import loader
 

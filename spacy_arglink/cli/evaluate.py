@@ -63,7 +63,7 @@ def evaluate(
     from ..evaluation.gold import read_gold
     from ..evaluation.intervals import intervals as score_intervals
     from ..evaluation.predictions import predict, score
-    from ..pretrained.loader import load_model
+    from ..pretrained.loader import enable_optional, load_model
     from ..training import passages
 
     settings = list(dict.fromkeys(str(setting) for setting in given or [Given.nothing]))
@@ -81,6 +81,7 @@ def evaluate(
         raise ArglinkError("RAMS predictions are by document, so they do not go with --join.")
     nlp = load_model(model)
     gold = read_gold(data, nlp)
+    enable_optional(nlp, gold)
     if as_rams:
         by_doc_key(gold, data)  # fails now, not after the predictions
     if join > 1:

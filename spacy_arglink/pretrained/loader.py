@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 from weakref import WeakValueDictionary
 
 from spacy import util
 from spacy.language import Language
+from spacy.tokens import Doc
 from thinc.api import Config, get_torch_default_device
 
 from ..encoder.loading import locate
@@ -35,10 +36,19 @@ def load_shipped(*, config: Mapping[str, Any] | None = None, **options: Any) -> 
 
 def load_export(folder: Path, config: Config | None = None, **options: Any) -> Language:
     """A pipeline from a folder with a config and the compact weights."""
+    # spaCy refuses to `enable` a component that the config disables.
+    enable = options.pop("enable", ())
     if config is None:
         nlp = build_from_config(folder / CONFIG_FILE, **options)
     else:
         nlp = util.load_model_from_config(config, auto_fill=True, **options)
+    if enable:
+        running = _names(enable)
+        if both := sorted(running & _names(options.get("disable", ()))):
+            raise ArglinkError(f"{both} cannot be in both `enable` and `disable`.")
+        for name in nlp.component_names:
+            (nlp.enable_pipe if name in running else nlp.disable_pipe)(name)
+    nlp._link_components()  # or in training the transformer would wait for disabled heads
     weights = Weights(folder / WEIGHTS_FILE)
     for name, component in nlp.components:
         if isinstance(component, ArglinkTransformer):
@@ -57,11 +67,18 @@ def load_model(model: str | Path | None) -> Language:
     return load_saved(model)
 
 
+def enable_optional(nlp: Language, gold: Sequence[Doc]) -> None:
+    """Turn on the heads that are shipped disabled, where the gold can score them."""
+    for name, head in nlp.components:
+        if isinstance(head, Head) and head.task.optional and any(map(head.has_gold, gold)):
+            nlp.enable_pipe(name)
+
+
 def learnt_labels(model: str | None) -> dict[str, dict[str, Any]]:
     """The label tables of a pipeline's heads, by task. The shipped ones need no encoder."""
     if model is None or model == "spacy_arglink":
         return {name: about.get("learnt", {}) for name, about in find_weights().components.items()}
-    return {h.task.name: h.learnt for _, h in load_model(model).pipeline if isinstance(h, Head)}
+    return {h.task.name: h.learnt for _, h in load_model(model).components if isinstance(h, Head)}
 
 
 def create_shipped_encoder(precision: str = "auto") -> Embedder:
@@ -73,14 +90,15 @@ def add_pipes(
     nlp: Language, model: str | Path | Language | None, components: Iterable[str] | None
 ) -> None:
     source = _copy(model) if isinstance(model, Language) else load_model(model)
-    heads = [name for name, component in source.pipeline if isinstance(component, Head)]
-    if components is None:
-        components = heads
-    wanted = {components} if isinstance(components, str) else set(components)
+    heads = [name for name, component in source.components if isinstance(component, Head)]
+    wanted = set(heads) - set(source.disabled) if components is None else _names(components)
     if not wanted or not wanted.issubset(heads):
         raise ArglinkError(
             f"Cannot add {sorted(wanted)}: the components that this pipeline offers are {heads}."
         )
+    for name in wanted:
+        source.enable_pipe(name)
+    source._link_components()
     names = [
         name
         for name, component in source.pipeline
@@ -94,6 +112,10 @@ def add_pipes(
         for name in names:
             nlp.add_pipe(name, source=source)
     nlp.add_pipe(CLEANER)
+
+
+def _names(names: str | Iterable[str]) -> set[str]:
+    return {names} if isinstance(names, str) else set(names)
 
 
 def _copy(nlp: Language) -> Language:

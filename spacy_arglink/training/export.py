@@ -46,16 +46,28 @@ def export(
         _save_pipeline(nlp, pipeline)
 
 
-def assemble(output: Path, exports: list[Path], pipeline: Path | None = None) -> None:
-    """Join the heads of EXPORTS, which were trained on one frozen encoder, in OUTPUT."""
+def assemble(
+    output: Path,
+    exports: list[Path],
+    pipeline: Path | None = None,
+    disable: list[str] | None = None,
+) -> None:
+    """Join the heads of EXPORTS, which were trained on one frozen encoder, in OUTPUT.
+
+    A component that --disable names, or that an export disables, runs only once it is enabled.
+    """
     sources = [find_weights(str(folder)) for folder in exports]
     configs = [util.load_config(source.path.with_name(CONFIG_FILE)) for source in sources]
     sections = {name: s for config in configs[::-1] for name, s in config["components"].items()}
     positions = {task.name: task.position for task in all_tasks()} | {CLEANER: math.inf}
     names = sorted(sections, key=lambda name: positions.get(sections[name]["factory"], 0))
+    disabled = {name for config in configs for name in config["nlp"].get("disabled", ())}
+    disabled.update(disable or ())
+    if unknown := sorted(disabled.difference(names)):
+        raise ArglinkError(f"Cannot disable {unknown[0]!r}: the exports have {', '.join(names)}.")
     joined = Config(
         {
-            "nlp": {**configs[0]["nlp"], "pipeline": names},
+            "nlp": {**configs[0]["nlp"], "pipeline": names, "disabled": sorted(disabled)},
             "components": {name: sections[name] for name in names},
         }
     )
