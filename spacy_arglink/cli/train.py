@@ -48,7 +48,7 @@ def train(
 
     if config.resolve() == (output / "config.cfg").resolve():
         raise ArglinkError(f"{config}: the pipeline would overwrite it. Choose another folder.")
-    _flush_each_line()
+    _prepare_log()
     try:
         with show_validation_error(config, hint_fill=False):
             nlp = train_pipeline(_read_config(config, context.args), output, force)
@@ -69,7 +69,7 @@ def calibrate(model: Model, dev: Dev, output: Copy = None, partial: Partial = Fa
     from ..training import calibration
     from ..training.adjusting import adjust_saved
 
-    _flush_each_line()
+    _prepare_log()
     folder = adjust_saved(calibration.calibrate, model, dev, output, partial)
     typer.echo(f"Wrote {folder}. Thresholds apply to the calibrated scores.")
     command = ["arglink", "tune", *map(str, (folder, *dev)), *["--partial"] * partial]
@@ -81,7 +81,7 @@ def tune(model: Model, dev: Dev, output: Copy = None, partial: Partial = False) 
     from ..training.adjusting import adjust_saved
     from ..training.thresholds import tune_thresholds
 
-    _flush_each_line()
+    _prepare_log()
     typer.echo(f"Wrote {adjust_saved(tune_thresholds, model, dev, output, partial)}.")
 
 
@@ -101,7 +101,10 @@ def _read_config(path: Path, overrides: list[str]) -> Any:
     return DEFAULT_CONFIG.merge(config)
 
 
-def _flush_each_line() -> None:
+def _prepare_log() -> None:
     """For someone who follows the output in a file."""
+    from wasabi import msg
+
+    msg.show_color = msg.show_color and sys.stdout.isatty()
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(line_buffering=True)
