@@ -22,6 +22,8 @@ from ..io.damage import brief, check_files, damaged, reading
 from ..pipe.head import Head
 
 CONFIG_FILE = "config.cfg"
+#: Where `arglink train` keeps its checkpoint, best weights and cache, until the run ends.
+WORK_FOLDER = "unfinished-run"
 
 
 def load_saved(name: str | Path) -> Language:
@@ -30,6 +32,8 @@ def load_saved(name: str | Path) -> Language:
     except Exception as error:
         if not Path(name).is_dir():
             raise
+        if (Path(name) / WORK_FOLDER).is_dir() and not (Path(name) / CONFIG_FILE).exists():
+            raise ArglinkError(f"{name}: `arglink train` has not finished it yet.") from None
         check_files(Path(name), _READERS)
         if isinstance(error, (ArglinkError, OSError, MemoryError)):
             raise

@@ -24,7 +24,7 @@ from ..io.files import replacing
 from ..pipe.transformer import ArglinkTransformer
 from ..pipe.weights import WEIGHTS_FILE
 from ..pretrained.loader import CONFIG_FILE
-from ..pretrained.saved import load_saved
+from ..pretrained.saved import WORK_FOLDER, load_saved
 from .adjusting import encoding_once, sample, save_adjustments
 from .calibration import calibrate
 from .checkpoint import OtherRun, TrainingState, load_parameters, save_parameters
@@ -33,8 +33,6 @@ from .run import CHECKPOINT_FILE, Run
 from .stage import init_stage
 from .thresholds import tune_thresholds
 
-#: Inside the output: the checkpoint, the best weights and the cache, until the run ends.
-WORK_FOLDER = "unfinished-run"
 #: Written last. It says what the pipeline was trained from.
 RECORD_FILE = "run.json"
 

@@ -95,11 +95,12 @@ def test_single_sentences_train_a_pipeline_for_paragraphs(train, arglink, quick,
     assert json.loads(out)["events"][0]["type"] == "recall"
 
 
-def test_a_killed_cnn_ends_where_an_unbroken_one_does(train, quick, killing, tmp_path):
+def test_a_killed_cnn_ends_where_an_unbroken_one_does(train, arglink, quick, killing):
     train("unbroken")
     killing()
     code, _, err = train("killed")
     assert (code, "The same command goes on" in err) == (130, True)
+    assert "has not finished" in arglink("evaluate", "killed", "dev.spacy")[2]
     assert "Resuming after step 2 of 4" in train("killed")[1]
     for head in ("event_trigger", "arg_linker"):
         ours, theirs = (spacy.load(name).get_pipe(head) for name in ("killed", "unbroken"))
