@@ -25,11 +25,11 @@ class Mistake:
 
 
 class _Side:
-    def __init__(self, doc: Doc) -> None:
+    def __init__(self, doc: Doc, layer: str) -> None:
         self.triggers: dict[Offsets, Span] = {}
         self.types: dict[Offsets, set[str]] = {}
         self.links: dict[Offsets, dict[tuple[Offsets, str], Argument]] = {}
-        for event in doc._.events or ():
+        for event in doc._.get(layer) or ():
             key = offsets(event.trigger)
             self.triggers[key] = event.trigger
             self.types.setdefault(key, set()).add(event.type)
@@ -46,12 +46,14 @@ class _Side:
 class Comparison:
     """What the gold does not annotate is no mistake: a layer, a pair, or a trigger if partial."""
 
-    def __init__(self, predicted: Doc, gold: Doc) -> None:
-        self.predicted, self.gold = _Side(predicted), _Side(gold)
-        self.has_events = predicted._.events is not None and gold._.events is not None
-        self.has_arguments = self.has_events and annotates(gold, "events.arguments")
+    def __init__(self, predicted: Doc, gold: Doc, layer: str = "events") -> None:
+        self.predicted, self.gold = _Side(predicted, layer), _Side(gold, layer)
+        self.has_events = annotates(predicted, layer) and annotates(gold, layer)
+        self.has_arguments = self.has_events and annotates(gold, f"{layer}.arguments")
+        self.noun = layer.removesuffix("s")
+        self.predicates = Comparison(predicted, gold, "predicates") if layer == "events" else None
         self.has_relations = predicted._.discourse_relations is not None
-        self.partial = gold._.triggers_partial
+        self.partial = layer == "events" and gold._.triggers_partial
 
     def is_missed(self, item: Event | DiscourseRelation, argument: Argument | None) -> bool:
         if isinstance(item, Event):
@@ -68,19 +70,20 @@ class Comparison:
         return bool(gold) and not any(_agrees(item, relation) for relation in gold)
 
     def mistakes(self) -> list[Mistake]:
+        of_predicates = self.predicates._of_events() if self.predicates else []
+        return [*self._of_events(), *self._of_relations(), *of_predicates]
+
+    def _of_events(self) -> list[Mistake]:
         keys = sorted({*self.gold.triggers, *(() if self.partial else self.predicted.triggers)})
-        of_events = [m for key in keys if self.has_events for m in self._at_trigger(key)]
-        return [*of_events, *self._of_relations()]
+        return [m for key in keys if self.has_events for m in self._at_trigger(key)]
 
     def _at_trigger(self, key: Offsets) -> Iterator[Mistake]:
         where = _quote(self.gold.triggers.get(key) or self.predicted.triggers[key])
         sides = self.gold, self.predicted
         gold, predicted = (", ".join(sorted(side.types.get(key, ()))) for side in sides)
         if gold != predicted:
-            kind = (
-                "Wrong type" if gold and predicted else "Missed event" if gold else "Spurious event"
-            )
-            yield Mistake(kind, where, gold, predicted)
+            kind = f"{'Missed' if gold else 'Spurious'} {self.noun}"
+            yield Mistake("Wrong type" if gold and predicted else kind, where, gold, predicted)
         if not (gold and predicted and self.has_arguments):
             return
         wanted, found = (side.links[key] for side in sides)

@@ -71,3 +71,11 @@ def test_relations_are_judged_at_level_two(blank):
         ("Wrong kind", "EntRel"),
         ("Missed pair", ""),
     ]
+
+
+def test_predicates_have_mistakes_of_their_own(blank):
+    docs = annotated(blank, OURS[:1]), annotated(blank, GOLD[:2])
+    for doc in docs:
+        doc._.predicates, doc._.events = doc._.events, None
+    kinds = {mistake.kind for mistake in Comparison(*docs).mistakes()}
+    assert {"Missed predicate", "Wrong boundaries", "Wrong role"} < kinds
