@@ -48,6 +48,7 @@ def count_contents(docs: Sequence[Doc]) -> Counter[str]:
             "that are events": sum(argument.event is not None for argument in arguments),
             "that are discontinuous": sum(bool(argument.parts) for argument in arguments),
             "candidates": sum(len(doc.spans.get("candidates", ())) for doc in docs),
+            "predicates": sum(len(doc._.predicates or ()) for doc in docs),
             "relations": len(relations),
             **{f"of kind {kind}": kinds[kind] for kind in KINDS},
             "with several senses": sum(len(r.accepted_senses) > 1 for r in relations),
