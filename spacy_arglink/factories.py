@@ -244,6 +244,7 @@ def make_event_links(
     "clause_rel",
     default_config={
         "model": _shipped("spacy_arglink.ClauseParser.v1"),
+        "connectives_key": "connectives",
         "threshold": 0.5,
         "scorer": {"@scorers": "spacy_arglink.clause_scorer.v1"},
     },
@@ -251,11 +252,18 @@ def make_event_links(
     default_score_weights={"explicit_f": 1.0, "connective_f": 0.0},
 )
 def make_clause_rel(
-    nlp: Language, name: str, model: Model, threshold: float, scorer: Callable | None
+    nlp: Language,
+    name: str,
+    model: Model,
+    connectives_key: str,
+    threshold: float,
+    scorer: Callable | None,
 ) -> Component:
     from .tasks.clause_rel.component import ClauseRel
 
-    return ClauseRel(nlp.vocab, model, name, threshold=threshold, scorer=scorer)
+    return ClauseRel(
+        nlp.vocab, model, name, connectives_key=connectives_key, threshold=threshold, scorer=scorer
+    )
 
 
 @Language.factory(

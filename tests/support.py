@@ -64,8 +64,13 @@ def predicate_gold(vocab):
     return read_gold(ROOT / "tests/fixtures/predicates.jsonl", spacy.blank("en", vocab=vocab))
 
 
+def clause_gold(vocab):
+    return read_gold(ROOT / "tests/fixtures/clauses.jsonl", spacy.blank("en", vocab=vocab))
+
+
 def all_gold(vocab):
-    return event_gold(vocab) + discourse_gold(vocab) + fact_gold(vocab) + predicate_gold(vocab)
+    readers = (event_gold, discourse_gold, fact_gold, clause_gold, predicate_gold)
+    return [doc for read in readers for doc in read(vocab)]
 
 
 def examples(docs, given="triggers"):
@@ -76,7 +81,7 @@ def fit(nlp, steps, gold=None):
     if gold is None:
         events = event_gold(nlp.vocab)
         gold = [*events, *join(events[:2], lambda: 2), *discourse_gold(nlp.vocab)]
-        gold += fact_gold(nlp.vocab) + predicate_gold(nlp.vocab)
+        gold += fact_gold(nlp.vocab) + clause_gold(nlp.vocab) + predicate_gold(nlp.vocab)
     batch = examples(gold)
     optimizer = nlp.initialize(lambda: batch, sgd=Adam(0.008))
     for _ in range(steps):

@@ -15,6 +15,8 @@ from .results import read_layer
 
 #: The span group of gold that marks all its triggers, but no types and no arguments.
 UNTYPED_TRIGGERS = "untyped_triggers"
+#: The span group of gold with connectives whose relations the Doc may lack.
+MARKED_CONNECTIVES = "marked_connectives"
 
 # A span in `SpanGroup.to_bytes`: id, kb_id, label, start, end, start_char, end_char.
 _STORED_SPAN = struct.Struct(">QQQllll")

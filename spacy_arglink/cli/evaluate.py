@@ -19,6 +19,7 @@ from .options import Level
 
 class Given(StrEnum):
     nothing = "nothing"
+    sentences = "sentences"
     untyped = "untyped"
     triggers = "triggers"
     spans = "spans"
@@ -35,9 +36,10 @@ def evaluate(
     given: Annotated[
         list[Given] | None,
         typer.Option(
-            help="What the pipeline gets besides the tokens: nothing (the default); triggers, "
-            "sentences and discourse pairs; or the argument spans too. With untyped, it gets the "
-            "triggers without their types, and only those are scored. Repeat it for several."
+            help="What the pipeline gets besides the tokens: nothing (the default); "
+            "sentences; triggers, with sentences and discourse pairs; or argument spans and "
+            "connectives too. With untyped, it gets the triggers without their types, and only "
+            "those are scored. Repeat it for several."
         ),
     ] = None,
     join: Annotated[

@@ -16,7 +16,7 @@ from ..io.jsonl import read_jsonl
 from ..pipe.task import all_tasks
 from ..text.sentences import has_sentences
 
-GIVEN = ("nothing", "untyped", "triggers", "spans")
+GIVEN = ("nothing", "sentences", "untyped", "triggers", "spans")
 
 
 def make_example(reference: Doc, given: str) -> Example:
@@ -32,8 +32,13 @@ def make_example(reference: Doc, given: str) -> Example:
     )
     set_reference_date(doc, get_reference_date(reference))
     for task in all_tasks():
-        task.give(doc, reference, given)
+        task.give(doc, reference, as_tasks_know(given))
     return Example(doc, reference)
+
+
+def as_tasks_know(given: str) -> str:
+    """Sentences are no task's input."""
+    return "nothing" if given == "sentences" else given
 
 
 def read_gold(path: Path, nlp: Language) -> list[Doc]:

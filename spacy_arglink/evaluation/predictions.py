@@ -17,7 +17,7 @@ from ..errors import ArglinkError
 from ..pipe.head import Head
 from ..pipe.transformer import ArglinkTransformer
 from ..tasks.event_trigger.scoring import score_types
-from .gold import make_example
+from .gold import as_tasks_know, make_example
 
 _BATCH_DOCS = 16
 
@@ -34,7 +34,10 @@ def predict(
     """
     examples: dict[str, list[Example]] = {given: [] for given in settings}
     heads: list[Head] = components(nlp, Head)
-    changes = {given: [head.scoring_settings(gold, given) for head in heads] for given in settings}
+    changes = {
+        given: [head.scoring_settings(gold, as_tasks_know(given)) for head in heads]
+        for given in settings
+    }
     with tqdm(total=len(gold), unit="doc", disable=None, leave=False) as bar:
         for batch in minibatch(gold, _BATCH_DOCS):
             with _remembering(nlp):

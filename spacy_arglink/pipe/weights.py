@@ -151,6 +151,11 @@ class Weights:
             head.cfg = about["learnt"]
             head.check_learnt(self.path)
 
+    def load_network(self, network: torch.nn.Module, name: str) -> None:
+        """Fill a module that was built from the `spec` of the component `name`."""
+        with reading(self.path):
+            self._fill(network, name)
+
     @torch.no_grad()
     def start_head(self, head: Any, name: str) -> None:
         """Copy the weights to a head that may have other labels. New labels keep their own."""

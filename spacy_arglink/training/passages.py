@@ -11,8 +11,8 @@ from spacy.tokens import Doc, Span
 
 from ..annotations.coverage import coverage, get_partial, inherit_coverage
 from ..annotations.dates import get_reference_date, set_reference_date
-from ..annotations.groups import UNTYPED_TRIGGERS, offered_spans, read_group
-from ..annotations.layers import EVENT, EVENTS
+from ..annotations.groups import MARKED_CONNECTIVES, UNTYPED_TRIGGERS, offered_spans, read_group
+from ..annotations.layers import CLAUSE_RELATIONS, EVENT, EVENTS, RELATIONS
 from ..annotations.results import annotated_layers, spans_of, write_layer
 from ..io.jsonl_reader import SOURCE_KEY
 from ..text.sentences import ensure_sentences, sentence_starts
@@ -46,6 +46,10 @@ def split(doc: Doc, max_words: int) -> Iterator[Doc]:
         return
     bounds = _bounds(doc)
     layers = annotated_layers(doc)
+    if CLAUSE_RELATIONS in layers:  # a passage may hold a connective without its first argument
+        relations = (*layers[CLAUSE_RELATIONS], *layers.get(RELATIONS, ()))
+        parts = [part for relation in relations for part in relation.connective_parts or ()]
+        doc.spans[MARKED_CONNECTIVES] = sorted({*read_group(doc, MARKED_CONNECTIVES), *parts})
     events = [
         (_sentence_range(bounds, [event.trigger]), _sentence_range(bounds, spans_of(EVENT, event)))
         for event in layers.get(EVENTS, ())

@@ -24,6 +24,7 @@ from .relations import (
     Unreadable,
     counting_unreadable,
     read_labels,
+    set_parse,
 )
 from .standoff import read_standoff
 
@@ -146,7 +147,7 @@ def _from_parse(
                     notes.drop(LOST_CONNECTIVE)
             arg1, arg2 = arguments
             relations.append(record.relation(arg1, arg2, connective))
-    doc._.discourse_relations = relations
+    set_parse(doc, relations)
     return doc
 
 

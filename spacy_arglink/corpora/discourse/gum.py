@@ -16,7 +16,7 @@ from ...io.jsonl_reader import set_source
 from ..characters import CharRange
 from ..reading import SPLITS, ReadRequest, Sample
 from .pdtb3 import COLUMNS
-from .relations import Unreadable
+from .relations import Unreadable, set_parse
 from .treebank import make_doc, read_sentences
 
 STANDOFF = Path("rst/gdtb/pdtb")
@@ -63,7 +63,7 @@ def read_gum(root: Path, split: str, vocab: Vocab, notes: Counter[str]) -> Itera
                 relations.append(record.relation(*map(tokens.parts, ranges)))
             except Unreadable as error:
                 raise ArglinkError(f"{place}: {error}") from None
-        doc._.discourse_relations = relations
+        set_parse(doc, relations)
         yield set_source(doc, name)
 
 

@@ -7,9 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from spacy.tokens import Span
+from spacy.tokens import Doc, Span
 
 from ...annotations import KINDS, KINDS_WITH_SENSE, DiscourseRelation
+from ...text.adjacency import joined_sentence
+from ...text.words import Words
 from ..characters import CharRange
 from ..notes import Notes
 
@@ -98,6 +100,20 @@ def read_labels(kind: str, labels: Iterable[str], notes: Counter[str]) -> tuple[
     if known in KINDS_WITH_SENSE and not senses:
         notes["relations kept that lack a sense"] += 1
     return known, senses
+
+
+def set_parse(doc: Doc, relations: Sequence[DiscourseRelation]) -> None:
+    """Store all the relations of a whole text. With connectives they are gold for a parser too."""
+    doc._.discourse_relations = relations
+    if any(relation.connective_parts for relation in relations):
+        words = Words(doc)
+        doc._.clause_relations = [r for r in relations if not _joins_sentences(words, r)]
+
+
+def _joins_sentences(words: Words, relation: DiscourseRelation) -> bool:
+    arg1, arg2 = (words.extents([span]) for span in (relation.arg1, relation.arg2))
+    connective = sorted(words.extents(relation.connective_parts or ()))
+    return any(joined_sentence(words, a, b, connective) is not None for a in arg1 for b in arg2)
 
 
 def is_masked(text: str) -> bool:

@@ -11,7 +11,7 @@ from ...io.jsonl_reader import check_length, set_source
 from ..characters import CharRange, spans_at, tokenize, trim
 from ..notes import Notes
 from .alignment import align, quotes_fit
-from .relations import LOST_CONNECTIVE, StatedRelation, Unreadable, counting_unreadable
+from .relations import LOST_CONNECTIVE, StatedRelation, Unreadable, counting_unreadable, set_parse
 
 Piece = tuple[int, str]  # where it starts in the raw text, and its words
 
@@ -103,9 +103,9 @@ def _annotate(
             located.append((record, [*arguments, _connective(name, text, record, notes)]))
     cuts = {edge for _, arguments in located for a in arguments for part in a for edge in part}
     doc = tokenize(text, cuts, nlp, notes, name)
-    doc._.discourse_relations = [
-        record.relation(*(spans_at(doc, a) for a in arguments)) for record, arguments in located
-    ]
+    set_parse(
+        doc, [record.relation(*(spans_at(doc, r) for r in ranges)) for record, ranges in located]
+    )
     return doc
 
 

@@ -1,0 +1,1 @@
+"""Connectives, their arguments, and the relations between clauses."""

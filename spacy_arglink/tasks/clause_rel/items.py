@@ -1,0 +1,68 @@
+"""What the parser reads and what it finds. Positions are rows of the vectors."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ...text.words import Extent
+
+#: The kinds of relation that have words of their own in the text.
+SIGNALLED = ("Explicit", "AltLex")
+
+
+@dataclass(frozen=True)
+class Anchor:
+    """Where a relation shows: the parts of its connective, or an implicit one's start of Arg2."""
+
+    kind: str
+    parts: tuple[Extent, ...]
+    score: float = 1.0
+
+    @property
+    def connective(self) -> tuple[Extent, ...]:
+        return self.parts if self.kind in SIGNALLED else ()
+
+    def shifted(self, by: int) -> Anchor:
+        return replace(self, parts=tuple(_shifted(part, by) for part in self.parts))
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """An anchor with the spans that cover its arguments."""
+
+    anchor: Anchor
+    arg1: Extent
+    arg2: Extent
+
+    def shifted(self, by: int) -> Attachment:
+        return Attachment(self.anchor.shifted(by), _shifted(self.arg1, by), _shifted(self.arg2, by))
+
+
+@dataclass(frozen=True)
+class Gold:
+    attachments: Sequence[Attachment]
+    #: The words that start a segment.
+    edges: Sequence[int]
+    #: The words that may be a connective whose span the gold lacks.
+    masked: Sequence[int] = ()
+    #: Each word's syntactic head, or nothing.
+    heads: Sequence[int] = ()
+
+    def shifted(self, by: int) -> Gold:
+        rows = ([row + by for row in each] for each in (self.edges, self.masked))
+        return Gold([attachment.shifted(by) for attachment in self.attachments], *rows)
+
+
+@dataclass(frozen=True)
+class Passage:
+    #: Each sentence's first word, and last of all the passage's end.
+    bounds: Sequence[int]
+    words: Sequence[str]
+    #: The connectives, if they are given.
+    connectives: Sequence[Anchor] | None = None
+    gold: Gold | None = None
+
+
+def _shifted(extent: Extent, by: int) -> Extent:
+    return extent[0] + by, extent[1] + by
