@@ -43,6 +43,12 @@ def edit(path, old, new):
     write(path, text.replace(old, new, 1))
 
 
+def tag(path, **tags):
+    """Fill the last column of these words in a CoNLL-U file."""
+    for word, misc in tags.items():
+        edit(path, f"\t{word}" + "\t_" * 8, f"\t{word}" + "\t_" * 7 + f"\t{misc}")
+
+
 def write_pdtb2(root, name="wsj_2101", raw=True):
     lines = []
     for kind, senses, connective, arg1, arg2 in RELATIONS:

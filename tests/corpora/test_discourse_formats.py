@@ -344,3 +344,25 @@ def test_a_connective_outside_the_text_is_reported(read, tmp_path):
     edit(path, "Implicit||", "Explicit|900..907|")
     docs, notes = read("pdtb3", path)
     assert connective_of(docs) == ("because", []) and notes.dropped
+
+
+def test_disrpt_connectives_go_to_the_nearest_explicit_relation(read, tmp_path):
+    path = samples.write_disrpt(tmp_path)
+    edit(path, "implicit", "explicit")
+    samples.tag(path.with_suffix(".conllu"), mill="Conn=B-conn", said="Conn=B-conn")
+    docs, notes = read("disrpt", path)
+    assert connective_of(docs) == ("said", ["said"])
+    assert notes == {"Explicit relations given the nearest marked connective": 1}
+
+
+def test_only_a_whole_text_with_connectives_is_gold_for_the_parser(read, tmp_path, monkeypatch):
+    assert read("pdtb2", samples.write_pdtb2(tmp_path / "a"))[0][0]._.clause_relations is None
+    adjacent = ("Explicit", samples.SENSES, "", ["The mill closed"], ["Grain", "was scarce"])
+    monkeypatch.setattr(samples, "RELATIONS", [adjacent, samples.RELATIONS[1]])
+    monkeypatch.setattr(samples, "CONNECTIVE", ["said"])
+    assert (
+        read("pdtb2", samples.write_pdtb2(tmp_path / "b", raw=False))[0][0]._.clause_relations
+        is None
+    )
+    (doc,), _ = read("conll16", samples.write_conll16(tmp_path / "c"))
+    assert [len(doc._.discourse_relations), doc._.clause_relations[0].kind] == [2, "EntRel"]

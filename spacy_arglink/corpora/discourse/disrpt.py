@@ -11,12 +11,15 @@ from pathlib import Path
 from spacy.tokens import Doc, Span
 from spacy.vocab import Vocab
 
+from ...annotations import DiscourseRelation
+from ...annotations.groups import MARKED_CONNECTIVES
 from ...errors import ArglinkError
 from ...io.files import read_lines
 from ...io.jsonl_reader import mark_sentences, set_source
 from ..characters import CharRange
 from ..notes import Notes
 from ..reading import ReadRequest, Sample
+from .connectives import link_connectives, marked_ranges
 from .relations import (
     CLASSES,
     MASKED,
@@ -25,6 +28,7 @@ from .relations import (
     counting_unreadable,
     is_masked,
     read_labels,
+    set_parse,
 )
 from .treebank import make_doc, read_documents
 
@@ -135,7 +139,9 @@ def _read_file(path: Path, vocab: Vocab, notes: Notes) -> Iterator[Doc]:
                 records.append(_read_record(row, direction, notes))
         doc = make_doc(texts.get(name, []), vocab)
         positions = {i: i for i in range(len(doc))}
+        connectives = [doc[start:end] for start, end in marked_ranges(texts.get(name, []))]
         if not any(_locate(record, doc, positions) for record in records):
+            connectives = []
             cause = "no .conllu or .tok has their tokens"
             notes[f"documents made of the sentences that their relations quote: {cause}"] += 1
             doc, positions = _from_rows(rows, vocab)
@@ -148,8 +154,19 @@ def _read_file(path: Path, vocab: Vocab, notes: Notes) -> Iterator[Doc]:
                 if (arguments := _locate(record, doc, positions)) is None:
                     raise Unreadable("a unit's text is not at its token numbers.")
                 relations.append(record.relation(*arguments))
-        doc._.discourse_relations = relations
+        if connectives:
+            doc.spans[MARKED_CONNECTIVES] = connectives
+            relations = link_connectives(relations, connectives)
+            _note_links(relations, notes)
+        set_parse(doc, relations)
         yield set_source(doc, name)
+
+
+def _note_links(relations: Sequence[DiscourseRelation], notes: Notes) -> None:
+    for relation in relations:
+        if relation.kind == "Explicit":
+            how = "given the nearest" if relation.connective_parts else "left without a"
+            notes[f"Explicit relations {how} marked connective"] += 1
 
 
 def _direction(path: Path, rows: Sequence[RelsRow]) -> Direction:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 
 from ...annotations import KINDS_WITH_SENSE
 from ...errors import ArglinkError
@@ -16,7 +16,14 @@ from ...text.sentences import sentence_starts
 from ..characters import tokenize
 from ..notes import Notes
 from ..reading import ReadRequest, Sample
-from .relations import CLASSES, StatedRelation, Unreadable, counting_unreadable, read_labels
+from .relations import (
+    CLASSES,
+    SIGNALLED,
+    StatedRelation,
+    Unreadable,
+    counting_unreadable,
+    read_labels,
+)
 
 _STEMS = ("arg", "argument", "sentence", "sent", "text", "unit", "s")
 COLUMNS: Sequence[Names] = (
@@ -60,8 +67,16 @@ def read(request: ReadRequest) -> Iterator[Doc]:
             middle = next(token.i for token in doc if token.idx > len(first))
             mark_sentences(doc, {middle, *sentence_starts(doc)})
             stated = StatedRelation(kind=kind, senses=senses, connective=connective or None)
-            doc._.discourse_relations = [stated.relation([doc[:middle]], [doc[middle:]])]
+            parts = _find(connective, doc, middle) if kind in SIGNALLED else []
+            doc._.discourse_relations = [stated.relation([doc[:middle]], [doc[middle:]], parts)]
             yield set_source(doc, name or None, meta)
+
+
+def _find(connective: str, doc: Doc, middle: int) -> list[Span]:
+    """Its first occurrence in the second sentence, or else in the first."""
+    words = connective.lower().split()
+    spans = (doc[i : i + len(words)] for i in (*range(middle, len(doc)), *range(middle)))
+    return next(([span] for span in spans if words and [t.lower_ for t in span] == words), [])
 
 
 def _labels(kind: str, label: str, place: str, notes: Notes) -> tuple[str, list[str]]:
