@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import zip_longest
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import BeforeValidator, ConfigDict
 
 from ..corpora.discourse.conll16 import Labelled
+from ..corpora.discourse.connectives import marked_ranges
 from ..corpora.discourse.disrpt import KEY_COLUMNS, read_rows
 from ..corpora.discourse.label_sets import LABEL_SETS
+from ..corpora.discourse.treebank import read_sentences
 from ..corpora.reading import read_records
 from ..corpora.spelling import near_misses
 from ..errors import ArglinkError
@@ -30,9 +35,21 @@ class Tokens(JsonObject):
     TokenList: tuple[TokenNumber, ...]
 
 
+class OptionalTokens(Tokens):
+    TokenList: tuple[TokenNumber, ...] = ()
+
+
 class Entry(Labelled):
     Arg1: Tokens
     Arg2: Tokens
+    Connective: OptionalTokens = OptionalTokens()
+
+
+_ARGUMENTS = {
+    "arg1": attrgetter("document", "Arg1"),
+    "arg2": attrgetter("document", "Arg2"),
+    "arguments": attrgetter("document", "Arg1", "Arg2"),
+}
 
 
 def score_conll16(gold: Path, predictions: Path) -> dict[str, Any]:
@@ -62,11 +79,21 @@ def score_conll16(gold: Path, predictions: Path) -> dict[str, Any]:
             [entry for entry in found if (entry.kind == "Explicit") == explicit],
             valid,
         )
-    return scores
+    connectives = (
+        [
+            (e.document, e.Connective)
+            for e in side
+            if e.kind == "Explicit" and e.Connective.TokenList
+        ]
+        for side in (wanted, found)
+    )
+    return scores | {"connective": _overlap(*connectives)}
 
 
 def score_disrpt(gold: Path, predictions: Path) -> dict[str, Any]:
     """The `label` column, row by row. Every row has one, so all three figures are the accuracy."""
+    if gold.suffix.lower() in (".conllu", ".tok"):
+        return _score_connectives(gold, predictions)
     wanted, found = (list(read_rows(path, (*KEY_COLUMNS, "label"))) for path in (gold, predictions))
     if not wanted:
         raise ArglinkError(f"{gold}: there are no relations in this file.")
@@ -85,6 +112,31 @@ def score_disrpt(gold: Path, predictions: Path) -> dict[str, Any]:
     if notes := near_misses(right, guessed):
         scores["notes"] = dict(notes)
     return dict.fromkeys(("precision", "recall", "f1"), scores["accuracy"]) | scores
+
+
+def _score_connectives(gold: Path, predictions: Path) -> dict[str, Any]:
+    """DISRPT's connective detection: a span is right if both its ends are."""
+    sides = [read_sentences(path) for path in (gold, predictions)]
+    forms = [
+        [w["form"] for each in side for w in each if isinstance(w["id"], int)] for side in sides
+    ]
+    for number, (wanted, found) in enumerate(zip_longest(*forms), 1):
+        if wanted != found:
+            ours, theirs = (repr(form) if form else "missing" for form in (found, wanted))
+            raise ArglinkError(
+                f"{predictions}: token {number:,} is {ours}, but {theirs} in {gold}."
+            )
+    marked, tagged = map(marked_ranges, sides)
+    if not marked:
+        raise ArglinkError(f"{gold}: no token has Conn=B-conn or Seg=B-Conn in its last column.")
+    scores = _overlap(marked, tagged)
+    return {**scores, "connective": scores}
+
+
+def _overlap(gold: Iterable[Hashable], predictions: Iterable[Hashable]) -> dict[str, float]:
+    wanted, found = Counter(gold), Counter(predictions)
+    figures = precision_recall_f((wanted & found).total(), found.total(), wanted.total())
+    return dict(zip(("precision", "recall", "f1"), figures, strict=True))
 
 
 def _score_entries(
@@ -112,4 +164,8 @@ def _score_entries(
         "f1": f1,
         **label_scores([gold[i].senses for i in scored], [guesses.get(i) for i in scored]),
         "unscored": len(gold) - len(scored),
+        **{
+            name: _overlap(map(key, gold), map(key, predictions))
+            for name, key in _ARGUMENTS.items()
+        },
     }

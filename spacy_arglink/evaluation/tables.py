@@ -37,8 +37,21 @@ def pipeline_tables(scores: Scores, level: int) -> str:
 def shared_task_tables(scores: Scores) -> str:
     keys = ("precision", "recall", "f1", "accuracy", "macro_f1")
     parts = {"All": scores, "Explicit": scores.get("explicit"), "Other": scores.get("non_explicit")}
+    found = {"Connectives": scores.get("connective")} | {
+        f"{name}: {title}": part.get(key)
+        for name, part in parts.items()
+        for key, title in (("arg1", "Arg1"), ("arg2", "Arg2"), ("arguments", "both arguments"))
+        if part
+    }
+    spans = score_table(
+        ["Spans", "P", "R", "F1"],
+        [[name, *(percent(part[key]) for key in keys[:3])] for name, part in found.items() if part],
+    )
+    if "per_class" not in scores:
+        return spans
     rows = [[name, *(percent(part[key]) for key in keys)] for name, part in parts.items() if part]
     totals = score_table(["Relations", "P", "R", "F1", "Accuracy", "Macro-F1"], rows)
     if unscored := scores.get("unscored"):
         totals += f"Gold relations not scored, as their sense is not the task's: {unscored:,}\n"
+    totals += spans
     return totals + class_table("Sense", scores["per_class"]) + confusion_table(scores["confusion"])

@@ -2,6 +2,7 @@ import pytest
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.evaluation.shared_tasks import score_conll16, score_disrpt
+from spacy_arglink.evaluation.tables import shared_task_tables
 
 from ..corpora import samples
 
@@ -83,3 +84,31 @@ def test_a_label_that_is_only_spelt_differently_gets_a_note(tmp_path):
     gold = samples.write_records(tmp_path / "gold", records)
     predictions = samples.write_records(tmp_path / "out", [records[1] | {"Sense": ["entrel"]}])
     assert "the gold writes 'EntRel'" in str(score_conll16(gold, predictions)["notes"])
+
+
+def test_conll16_connectives_and_arguments(score):
+    cause, entity = samples.conll16_records()
+    cause |= {"Type": "Explicit", "Connective": {"TokenList": [[0, 0, 7, 0, 0]]}}
+    ours = [
+        predicted(cause, "Comparison.Contrast", Connective={"TokenList": [7]}),
+        predicted(entity, "EntRel", Arg1={"TokenList": [0, 1]}),
+    ]
+    scores = score([cause, entity], ours)
+    names = ("connective", "arg1", "arg2", "arguments")
+    assert [scores[name]["f1"] for name in names] == [1, 0.5, 1, 0.5]
+    assert (scores["f1"], scores["explicit"]["arguments"]["f1"]) == (0, 1)
+    assert "Explicit: both arguments" in shared_task_tables(scores)
+
+
+def test_disrpt_connectives(tmp_path):
+    gold, ours = (samples.write_disrpt(tmp_path / name).with_suffix(".conllu") for name in "ab")
+    with pytest.raises(ArglinkError, match="no token has Conn=B-conn"):
+        score_disrpt(gold, ours)
+    samples.tag(gold, they="Conn=B-conn", said="Conn=I-conn", by="Conn=B-conn")
+    samples.tag(ours, they="Seg=B-Conn", said="Seg=B-Conn", by="Seg=B-Conn")
+    scores = score_disrpt(gold, ours)
+    assert (scores["precision"], scores["recall"]) == pytest.approx((1 / 3, 1 / 2))
+    assert "Connectives" in shared_task_tables(scores)
+    samples.edit(ours, "weir", "dam")
+    with pytest.raises(ArglinkError, match="token 17 is 'dam', but 'weir'"):
+        score_disrpt(gold, ours)
