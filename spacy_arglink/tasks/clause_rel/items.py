@@ -46,8 +46,6 @@ class Gold:
     edges: Sequence[int]
     #: The words that may be a connective whose span the gold lacks.
     masked: Sequence[int] = ()
-    #: Each word's syntactic head, or nothing.
-    heads: Sequence[int] = ()
 
     def shifted(self, by: int) -> Gold:
         rows = ([row + by for row in each] for each in (self.edges, self.masked))

@@ -49,7 +49,6 @@ class Parser(nn.Module):
     def loss(self, vectors: Tensor, passages: Sequence[Passage]) -> Tensor:
         layout = Layout.of(passages, vectors.device)
         states = self.reader(vectors, passages, layout)
-        self.last = states, layout
         scores = self.tagger(states)
         gold = [passage.gold for passage in passages if passage.gold]
         loss = self.tagger.loss(states, scores, layout, gold)
