@@ -8,6 +8,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
+from importlib.metadata import entry_points
 from typing import Any
 
 import catalogue
@@ -19,7 +21,7 @@ from ..text.sentences import sentence_starts
 from .metrics import Measure
 from .tables import Scores
 
-TASKS = catalogue.create("spacy_arglink", "tasks", entry_points=True)
+TASKS = catalogue.create("spacy_arglink", "tasks")
 
 Section = dict[str, Any]  # of a config
 
@@ -95,7 +97,12 @@ class Task:
 
 def all_tasks() -> list[Task]:
     """In the order of a pipeline."""
-    return sorted(TASKS.get_all().values(), key=lambda task: task.position)
+    return sorted((_installed() | TASKS.get_all()).values(), key=lambda task: task.position)
+
+
+@cache  # every example asks for the tasks, and a search of the entry points takes a millisecond
+def _installed() -> dict[str, Task]:
+    return {entry.name: entry.load() for entry in entry_points(group="spacy_arglink_tasks")}
 
 
 def covering(values: Sequence[int], least: int, most: int) -> int:
