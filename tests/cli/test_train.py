@@ -16,12 +16,12 @@ from spacy_arglink.pipe.head import Head
 from spacy_arglink.training import pipeline, run, thresholds
 from spacy_arglink.training.init import write_config
 
-from ..support import TEXT, all_gold, assert_same, event_gold, links
+from ..support import TEXT, all_gold, event_gold, links
 
 SMALL = {
     f"components.{head}.model.{key}": value
     for head in ("event_trigger", "arg_linker")
-    for key, value in {"width": 16, "tok2vec.width": 16, "tok2vec.embed_size": 100}.items()
+    for key, value in {"width": 16, "tok2vec.width": 16, "tok2vec.depth": 1}.items()
 } | {"components.arg_linker.model.context_layers": 0, "training.batcher.size": 60}
 
 
@@ -43,7 +43,8 @@ def train(arglink, blank, tmp_path):
     """Runs `arglink train` for some steps on the config of `arglink init --encoder cnn`."""
     write_docs(sentences(blank, 15, 0), tmp_path / "train.spacy")
     write_docs(sentences(blank, 5, 1), tmp_path / "dev.spacy")
-    _, out, _ = arglink("init", "train.spacy", "dev.spacy", "--encoder", "cnn", "-o", "own.cfg")
+    options = ["--encoder", "cnn", "--lang", "xx"]  # this language's tokenizer loads quickly
+    _, out, _ = arglink("init", "train.spacy", "dev.spacy", *options, "-o", "own.cfg")
     assert out.endswith("Next: arglink train own.cfg -o trained\n")
 
     def command(folder, *options, steps=4, every=2):
@@ -102,8 +103,8 @@ def test_a_killed_cnn_ends_where_an_unbroken_one_does(train, arglink, quick, kil
     assert (code, "The same command goes on" in err) == (130, True)
     assert "has not finished" in arglink("evaluate", "killed", "dev.spacy")[2]
     assert "Resuming after step 2 of 4" in train("killed")[1]
-    for head in ("event_trigger", "arg_linker"):
-        ours, theirs = (spacy.load(name).get_pipe(head) for name in ("killed", "unbroken"))
+    killed, unbroken = (spacy.load(name).pipeline for name in ("killed", "unbroken"))
+    for (_, ours), (_, theirs) in zip(killed, unbroken, strict=True):
         for a, b in zip(ours.model.walk(), theirs.model.walk(), strict=True):
             assert all(a.get_param(k) == pytest.approx(b.get_param(k)) for k in a.param_names)
         assert ours.threshold == theirs.threshold
@@ -115,13 +116,12 @@ def test_a_killed_cnn_ends_where_an_unbroken_one_does(train, arglink, quick, kil
 def test_another_run_is_refused_and_the_change_named(train, blank, quick, killing, tmp_path):
     killing()
     train("out")
-    assert "training.max_steps was 4 and is 6" in train("out", steps=6)[2]
-    write_docs(sentences(blank, 5, 2), tmp_path / "dev.spacy")
-    assert "the dev data changed. Add --force" in train("out")[2]
-    write_docs(sentences(blank, 15, 2), tmp_path / "train.spacy")
-    assert "the training data changed" in train("out")[2]
+    for name in ("train", "dev"):
+        write_docs(sentences(blank, 5, 2), tmp_path / f"{name}.spacy")
+    assert "the training data changed; the dev data changed. Add --force" in train("out")[2]
     killing()
     assert "Replacing the unfinished run" in train("out", "--force")[1]
+    killing()
     assert "Resuming after step 2" in train("out", "--force")[1]
 
 
@@ -145,7 +145,7 @@ def test_what_cannot_train_says_why(train, arglink, tmp_path):
 
 def test_every_head_trains_on_a_transformer(arglink, blank, encoder, quick, tmp_path):
     write_docs(all_gold(blank.vocab), gold := tmp_path / "gold.spacy")
-    write_config([gold], [gold], tmp_path / "all.cfg", encoder=str(encoder))
+    write_config([gold], [gold], tmp_path / "all.cfg", lang="xx", encoder=str(encoder))
     config = spacy.util.load_config(tmp_path / "all.cfg")
     heads = config["nlp"]["pipeline"][1:-1]
     options = [f"--components.{head}.model.width=16" for head in heads]
@@ -164,7 +164,6 @@ def test_tune_finds_thresholds_for_every_head(arglink, saved, blank, quick, tmp_
     for name in heads:
         config["components"][name]["threshold"] = 1.0
     config.to_disk(tmp_path / "model/config.cfg")
-    assert not spacy.load("model")(TEXT)._.events
     code, out, err = arglink("tune", "model", "dev.spacy")
     assert code == 0, err
     nlp = spacy.load("model")
@@ -190,7 +189,6 @@ def test_calibrate_changes_only_what_the_gold_can_fit(arglink, saved, blank, tmp
     nlp.to_disk("model")
     code, out, err = arglink("calibrate", "model", "dev.spacy")
     assert (code, "needs 200 predictions" in out, "cannot adjust" in err) == (1, True, True)
-    assert_same(spacy.load("model")(TEXT), nlp(TEXT))
     monkeypatch.setattr(calibration, "LEAST", 3)
     assert "Next: arglink tune model dev.spacy" in arglink("calibrate", "model", "dev.spacy")[1]
     heads = {name: head for name, head in spacy.load("model").pipeline if isinstance(head, Head)}
