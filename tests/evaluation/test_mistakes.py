@@ -1,7 +1,9 @@
-from dataclasses import astuple
+from dataclasses import astuple, replace
 
 from spacy_arglink import Argument, DiscourseRelation, Event
 from spacy_arglink.evaluation.mistakes import Comparison
+
+from ..support import clause_gold
 
 TEXT = "Raiders burnt the old mill in Varn. They fled, and guards came. Ash fell."
 
@@ -79,3 +81,24 @@ def test_predicates_have_mistakes_of_their_own(blank):
         doc._.predicates, doc._.events = doc._.events, None
     kinds = {mistake.kind for mistake in Comparison(*docs).mistakes()}
     assert {"Missed predicate", "Wrong boundaries", "Wrong role"} < kinds
+
+
+def test_each_kind_of_error_in_clause_relations(blank):
+    gold, (mill, rain) = (clause_gold(blank.vocab) for _ in range(2))
+    (because, however), (condition, _) = (doc._.clause_relations for doc in (mill, rain))
+    gold[0]._.discourse_relations = gold[0]._.clause_relations
+    mill._.discourse_relations = []
+    assert not Comparison(mill, gold[0]).mistakes()  # it was found, in the other layer
+    mill._.clause_relations = [replace(because, arg1=mill[1:3]), replace(however, sense="Temporal")]
+    rain._.clause_relations = [replace(condition, connective_parts=[rain[:1]])]
+    mistakes = [
+        m for pair in zip((mill, rain), gold, strict=True) for m in Comparison(*pair).mistakes()
+    ]
+    assert [mistake.kind for mistake in mistakes] == [
+        "Wrong arguments",
+        "Wrong sense",
+        "Missed connective",
+        "Spurious connective",
+        "Missed clause relation",
+    ]
+    assert mistakes[0].predicted == "mill closed → demand collapsed."

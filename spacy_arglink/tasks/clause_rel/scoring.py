@@ -76,23 +76,24 @@ class Comparison:
             [e for e in self.found if e.is_explicit and not masked & set(e.connective)],
             [e for e in self.gold if e.is_explicit and e.connective],
         )
-
-    def counts(self) -> Counts:
-        """By the name of a score: how many are `right`, `found` and in the `gold`."""
         bounds = sentence_starts(self.doc)
 
         def is_between_clauses(entry: Entry) -> bool:
             sentences = {bisect(bounds, i) for i in (*entry.arg1, *entry.arg2)}
             return entry.relation.kind == "Implicit" and len(sentences) == 1
 
-        implicit = [list(filter(is_between_clauses, side)) for side in (self.found, self.gold)]
+        #: Likewise the Implicit relations inside a sentence.
+        self.implicit = [list(filter(is_between_clauses, side)) for side in (self.found, self.gold)]
+
+    def counts(self) -> Counts:
+        """By the name of a score: how many are `right`, `found` and in the `gold`."""
         counts: Counts = Counter()
         add = partial(_add, counts)
         add("connective", *({e.connective for e in side} - {()} for side in self.explicit))
         add("connective_part", *({p for e in side for p in e.parts} for side in self.explicit))
         add("explicit_arguments", *([e.arguments for e in side] for side in self.explicit))
         _add_senses(counts, "explicit", *self.explicit, key=lambda e: (e.connective, e.arguments))
-        _add_senses(counts, "clause_implicit", *implicit, key=lambda e: e.arguments)
+        _add_senses(counts, "clause_implicit", *self.implicit, key=lambda e: e.arguments)
         if self.is_whole:
             for name in ("arg1", "arg2", "arguments"):
                 sides = ([getattr(e, name) for e in side] for side in (self.found, self.gold))
