@@ -93,13 +93,13 @@ def convert(
             format=format,
             split=split and split.value,
             lang=lang,
-            trigger_labels=_listed(",".join(trigger_labels or ())),
+            trigger_labels=listed(",".join(trigger_labels or ())),
             arrows=arrows and arrows.value,
             roles_from_labels=roles_from_labels,
-            status=_listed(",".join(status or ())),
+            status=listed(",".join(status or ())),
             skip_unchanged=skip_unchanged,
             text_field=text_field,
-            columns=_listed(columns or ""),
+            columns=listed(columns or ""),
             partial=partial,
             dev=dev,
             dev_share=0.2 if dev_share is None else dev_share,
@@ -108,5 +108,5 @@ def convert(
     typer.echo(summary)
 
 
-def _listed(names: str) -> tuple[str, ...]:
+def listed(names: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, names.split(","))))

@@ -27,7 +27,7 @@ from ..text.sentences import ensure_sentences
 from ..text.words import Words, describe
 from .calibration import Predict
 from .model import HeadInput, build_network, get_network, input_width
-from .saved import read_model
+from .saved import BORROWED, check_trainable, read_model, unsaved
 from .task import Task
 from .weights import StartingPoint, find_start, find_weights
 
@@ -98,8 +98,11 @@ class Head(TrainablePipe):
     def learnt(self) -> dict[str, Any]:
         """The labels and tables that belong to the weights; empty if there are none yet."""
         with LOADING:
-            if get_network(self.model) is None and is_private(self.model.get_ref("tok2vec")):
-                find_weights().load_head(self, self.task.name)
+            if get_network(self.model) is None:
+                if load := self.model.attrs.get(BORROWED):
+                    load(self)
+                elif is_private(self.model.get_ref("tok2vec")):
+                    find_weights().load_head(self, self.task.name)
         return self.cfg
 
     @one_thread_if_forked()
@@ -131,6 +134,7 @@ class Head(TrainablePipe):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
+        check_trainable(self.model, self.name)
         self._require_weights()
         batch = list(examples)
         validate_examples(batch, f"{type(self).__name__}.update")
@@ -168,14 +172,18 @@ class Head(TrainablePipe):
 
     def to_bytes(self, *, exclude: Sequence[str] = ()) -> bytes:
         self._complete()
-        return super().to_bytes(exclude=exclude)
+        return super().to_bytes(exclude=unsaved(self.model, exclude))
+
+    def from_bytes(self, data: bytes, *, exclude: Sequence[str] = ()) -> Head:
+        super().from_bytes(data, exclude=unsaved(self.model, exclude))
+        return self
 
     def to_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> None:
         self._complete()
-        super().to_disk(path, exclude=exclude)
+        super().to_disk(path, exclude=unsaved(self.model, exclude))
 
     def from_disk(self, path: str | Path, *, exclude: Sequence[str] = ()) -> Head:
-        folder = Path(path)
+        folder, exclude = Path(path), unsaved(self.model, exclude)
         super().from_disk(folder, exclude=[*exclude, "cfg", "model"])
         if "model" not in exclude:
             read_model(self.model, folder)
@@ -203,6 +211,7 @@ class Head(TrainablePipe):
 
     def build(self, learnt: dict[str, Any], start: StartingPoint | None, **spec: Any) -> None:
         """Make the network, with random weights or those of `start`. `spec` gets `n_in` added."""
+        check_trainable(self.model, self.name)
         width = input_width(self.model, [Doc(self.vocab, words=["A", "sample"])])
         build_network(self.model, n_in=width, **spec)
         self.cfg = learnt

@@ -20,7 +20,7 @@ from ..encoder.model import get_encoder, make_trainable, precision_of, use_cache
 from ..errors import ArglinkError
 from ..io.damage import reading
 from ..text.sentences import ensure_sentences
-from .saved import read_model
+from .saved import check_trainable, read_model, unsaved
 from .weights import find_start
 
 
@@ -58,12 +58,19 @@ class ArglinkTransformer(Transformer):
             ensure_sentences(doc)
             put_vectors(doc, self.name, vectors, precision)
 
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return super().to_bytes(exclude=unsaved(self.model, exclude))
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        super().to_disk(path, exclude=unsaved(self.model, exclude))
+
     # The stored `cfg` is not applied: it has only `max_batch_items`, which would beat the config's.
     def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> "ArglinkTransformer":
-        super().from_bytes(data, exclude=[*exclude, "cfg"])
+        super().from_bytes(data, exclude=[*unsaved(self.model, exclude), "cfg"])
         return self
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "ArglinkTransformer":
+        exclude = unsaved(self.model, exclude)
         super().from_disk(path, exclude=[*exclude, "cfg", "model"])
         if "cfg" not in exclude:
             with reading(Path(path) / "cfg"):
@@ -82,6 +89,7 @@ class ArglinkTransformer(Transformer):
         from_shipped: bool = False,
     ) -> None:
         """Fetch the encoder. `cache` is a folder for the output of its frozen layers."""
+        check_trainable(self.model, self.name)
         super().initialize(get_examples, nlp=nlp)
         if start := find_start(init_from, from_shipped, self.name, "arglink_transformer"):
             start.weights.load_adapters(get_encoder(self.model), start.name)
@@ -98,6 +106,7 @@ class ArglinkTransformer(Transformer):
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
         """Run the encoder and hand its output to the listeners. It has no loss of its own."""
+        check_trainable(self.model, self.name)
         examples = list(examples)
         validate_examples(examples, "ArglinkTransformer.update")
         if self._step is not None:

@@ -114,6 +114,9 @@ class Weights:
             return None
         return util.load_meta(Path(__file__).parent.parent / "meta.json")["license"]
 
+    def checksum(self, name: str) -> str:
+        return self._checksums.get(name) or _checksum(self._tensors(name))
+
     def copy_to(self, path: Path, nlp: Language) -> None:
         """Write the same tensors, with the tables that the heads of `nlp` have now."""
         about = {
@@ -155,6 +158,13 @@ class Weights:
         """Fill a module that was built from the `spec` of the component `name`."""
         with reading(self.path):
             self._fill(network, name)
+
+    def load_network(self, kind: type[torch.nn.Module], name: str) -> Any:
+        """A head's network without its component, for prediction."""
+        with reading(self.path), loading():
+            network = kind(**self._about(name)["spec"])
+            self._fill(network, name)
+        return network.eval()
 
     @torch.no_grad()
     def start_head(self, head: Any, name: str) -> None:

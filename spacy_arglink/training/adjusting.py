@@ -40,7 +40,7 @@ def adjust_saved(
     heads = [name for name, component in nlp.components if isinstance(component, Head)]
     if not heads:
         raise ArglinkError(f"{model}: it has no component of spacy-arglink.")
-    if in_place and not all((folder / name / "cfg").is_file() for name in heads):
+    if in_place and not all((folder / name).is_dir() for name in heads):
         raise ArglinkError(
             f"{model}: only a folder that spaCy saved can be changed in place. Name a new one "
             "with --output."

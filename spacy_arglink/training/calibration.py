@@ -12,13 +12,14 @@ from wasabi import msg
 from ..evaluation.predictions import components, predict_with
 from ..pipe.calibration import LEAST
 from ..pipe.head import CALIBRATION, Head
+from ..pipe.saved import BORROWED
 
 
 def calibrate(nlp: Language, gold: list[Doc], exclude: Collection[str] = ()) -> bool:
     """Whether a head was fitted. `gold` must be documents that the pipeline never trained on."""
     fitted = False
     for head in components(nlp, Head):
-        if head.name in exclude:
+        if head.name in exclude or BORROWED in head.model.attrs:
             continue
         earlier = head.learnt.pop(CALIBRATION, None)
         fits = head.fit_calibration(

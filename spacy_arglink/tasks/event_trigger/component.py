@@ -106,15 +106,7 @@ class EventTrigger(EventHead):
         given, search = self._given(words.doc)
         extents = [words.extent(span) for span in given]
         untyped = [extent for extent, span in zip(extents, given, strict=True) if not span.label_]
-        found: dict[Extent, float] = {}
-        if search and results:
-            taken = {word for extent in extents for word in range(*extent)}
-            found = dict(_best_apart(results[0].spans, self.threshold, taken))
-        types: dict[Extent, str] = {}
-        if untyped := [*untyped, *found]:
-            with torch.no_grad():
-                best, labels = results[0].types(untyped).argmax(-1).tolist(), self.labels
-            types = {extent: labels[i] for extent, i in zip(untyped, best, strict=True)}
+        types = self.choose_types(words, results, untyped) if untyped else {}
         scored: list[tuple[Span, float | None]] = []
         for extent, span in zip(extents, given, strict=True):
             if span.label_:
@@ -122,10 +114,26 @@ class EventTrigger(EventHead):
             trigger = words.span(extent, span.label_ or types[extent])
             trigger.id, trigger.kb_id = span.id, span.kb_id
             scored.append((trigger, None))
-        scored += [(words.span(extent, types[extent]), s) for extent, s in found.items()]
+        if search and len(words):
+            found = self.find(words, results, {i for extent in extents for i in range(*extent)})
+            scored += [(words.span(extent, label), score) for extent, label, score in found]
         if search:  # a group that was given whole keeps its order
             scored.sort(key=lambda entry: entry[0].start)
         return Triggers(scored, search)
+
+    def find(
+        self, words: Words, results: list[TriggerScores], taken: set[int]
+    ) -> list[tuple[Extent, str, float]]:
+        """The triggers off the taken words, with their types and scores."""
+        found = dict(_best_apart(results[0].spans, self.threshold, set(taken)))
+        types = self._best_types(results[0], list(found)) if found else {}
+        return [(extent, types[extent], score) for extent, score in found.items()]
+
+    def choose_types(
+        self, words: Words, results: list[TriggerScores], extents: list[Extent]
+    ) -> dict[Extent, str]:
+        """For given triggers without a label."""
+        return self._best_types(results[0], extents)
 
     def annotate(self, doc: Doc, prediction: Triggers) -> None:
         key, scored = self.triggers_key, prediction.scored
@@ -183,6 +191,11 @@ class EventTrigger(EventHead):
                 torch.cat(types), gold, label_smoothing=0.05, reduction="sum"
             )
         return total / marked.sum().clamp(min=max(len(labels), 1))
+
+    @torch.no_grad()
+    def _best_types(self, scores: TriggerScores, extents: list[Extent]) -> dict[Extent, str]:
+        best, labels = scores.types(extents).argmax(-1).tolist(), self.labels
+        return {extent: labels[i] for extent, i in zip(extents, best, strict=True)}
 
     def _given(self, doc: Doc) -> tuple[list[Span], bool]:
         """The user's triggers, without those of an earlier run, and whether to look for more."""
