@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from spacy.language import Language
+from spacy.tokens import Doc
 
 from .annotations import Argument, DiscourseRelation, Event, EventLink, Incident, install_extensions
 from .errors import ArglinkError
@@ -26,6 +27,7 @@ __all__ = [
     "from_dict",
     "load",
     "render",
+    "teach",
     "to_dict",
     "to_rows",
 ]
@@ -39,6 +41,33 @@ def load(**overrides: Any) -> Language:
     from .pretrained.loader import load_shipped
 
     return load_shipped(**overrides)
+
+
+def teach(
+    examples: str | Path | Doc | Iterable[str | Path | Doc],
+    output: str | Path | None = None,
+    *,
+    alone: bool = False,
+    weights: str | Path = "base",
+    verbose: bool = True,
+    **options: Any,
+) -> Language:
+    """A pipeline that also finds the event types of `examples`: files, or Docs with events.
+
+    It is saved in the folder `output`, if that is given. With `alone`, it finds no shipped type.
+    `options` are those of `arglink convert`, such as `partial=True`. The cross-validated scores
+    are printed if `verbose`, and kept in `nlp.meta["performance"]`.
+    """
+    from .teaching.pipeline import teach_pipeline
+
+    return teach_pipeline(
+        examples,
+        None if output is None else Path(output),
+        alone=alone,
+        weights=str(weights),
+        tell=print if verbose else lambda _: None,
+        **options,
+    )
 
 
 def add_pipes(

@@ -300,6 +300,86 @@ def make_predicate_roles(
     )
 
 
+def _taught(head: str, threshold: float) -> Callable:
+    """The factory that adds taught types to a head. It takes all of that head's settings."""
+    meta = Language.get_factory_meta(head)
+    model = {"@architectures": "spacy_arglink.BorrowedHead.v1", "component": head}
+    own = {"model": model, "weights": "base", "alone": False, "taught_threshold": threshold}
+    return Language.factory(
+        f"taught_{head}",
+        default_config={**(meta.default_config or {}), **own},
+        requires=meta.requires,
+        assigns=meta.assigns,
+        default_score_weights=meta.default_score_weights or {},
+    )
+
+
+@_taught("event_trigger", 0.3)
+def make_taught_trigger(
+    nlp: Language,
+    name: str,
+    model: Model,
+    weights: str,
+    alone: bool,
+    taught_threshold: float,
+    triggers_key: str,
+    threshold: float,
+    scorer: Callable | None,
+) -> Component:
+    from .teaching.components import TaughtTrigger
+
+    return TaughtTrigger(
+        nlp.vocab,
+        model,
+        name,
+        weights=weights,
+        alone=alone,
+        taught_threshold=taught_threshold,
+        triggers_key=triggers_key,
+        threshold=threshold,
+        scorer=scorer,
+    )
+
+
+@_taught("arg_linker", 0.25)
+def make_taught_linker(
+    nlp: Language,
+    name: str,
+    model: Model,
+    weights: str,
+    alone: bool,
+    taught_threshold: float,
+    triggers_key: str,
+    candidates_key: str,
+    candidates: str,
+    link_all: bool,
+    threshold: float,
+    second_role_threshold: float,
+    context_sentences: int,
+    context_words: int,
+    scorer: Callable | None,
+) -> Component:
+    from .teaching.components import TaughtLinker
+
+    return TaughtLinker(
+        nlp.vocab,
+        model,
+        name,
+        weights=weights,
+        alone=alone,
+        taught_threshold=taught_threshold,
+        triggers_key=triggers_key,
+        candidates_key=candidates_key,
+        candidates=candidates,
+        link_all=link_all,
+        threshold=threshold,
+        second_role_threshold=second_role_threshold,
+        context_sentences=context_sentences,
+        context_words=context_words,
+        scorer=scorer,
+    )
+
+
 @Language.factory("arglink_cleaner")
 def make_cleaner(nlp: Language, name: str) -> Component:
     from .encoder.handover import drop_vectors

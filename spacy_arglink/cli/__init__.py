@@ -9,6 +9,7 @@ from .failures import run_app
 from .init import init
 from .labels import labels
 from .score import score
+from .teach import teach
 from .train import OVERRIDES, calibrate, train, tune
 
 app = typer.Typer(
@@ -18,6 +19,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(extract)
+app.command()(teach)
 app.command()(convert)
 app.command()(init)
 app.command(context_settings=OVERRIDES)(train)
