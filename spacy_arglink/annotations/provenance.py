@@ -14,14 +14,11 @@ def record_predicted(doc: Doc, key: str, triggers: list[tuple[Span, float]] | No
     if triggers is None:
         store.clear()
         return
-    store.write(
-        {
-            offsets(span): [
-                {"span": store.pack(span, span.start_char), "type": span.label_, "score": score}
-            ]
-            for span, score in triggers
-        }
-    )
+    records: dict[tuple[int, int], list] = {}  # a taught and a shipped trigger can share a span
+    for span, score in triggers:
+        record = {"span": store.pack(span, span.start_char), "type": span.label_, "score": score}
+        records.setdefault(offsets(span), []).append(record)
+    store.write(records)
 
 
 def predicted_scores(doc: Doc, key: str) -> list[float | None] | None:
@@ -34,7 +31,8 @@ def predicted_scores(doc: Doc, key: str) -> list[float | None] | None:
         return None
     recorded = {
         (*offsets(span), record["type"]): record["score"]
-        for anchor, (record,) in store.records()
+        for anchor, records in store.records()
+        for record in records
         if (span := store.unpack(record["span"], anchor[0])) is not None
     }
     present = [(*offsets(span), span.label_) for span in read_group(doc, key)]

@@ -84,7 +84,8 @@ def detect_format(path: Path) -> str:
         raise sample.json_error
     if not path.is_dir() and not sample.line:
         raise ArglinkError(f"{path}: there are no records in this file.")
+    hint = f" {inline.HINT}" if path.suffix.lower() == ".txt" else ""
     raise ArglinkError(
         f"{path}: its {'layout' if path.is_dir() else 'first line'} is that of no known format. "
-        f"Name one with --format to learn what is wrong: {', '.join(FORMATS)}."
+        f"Name one with --format to learn what is wrong: {', '.join(FORMATS)}.{hint}"
     )

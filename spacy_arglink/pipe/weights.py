@@ -159,13 +159,6 @@ class Weights:
         with reading(self.path):
             self._fill(network, name)
 
-    def load_network(self, kind: type[torch.nn.Module], name: str) -> Any:
-        """A head's network without its component, for prediction."""
-        with reading(self.path), loading():
-            network = kind(**self._about(name)["spec"])
-            self._fill(network, name)
-        return network.eval()
-
     @torch.no_grad()
     def start_head(self, head: Any, name: str) -> None:
         """Copy the weights to a head that may have other labels. New labels keep their own."""

@@ -21,6 +21,8 @@ from .graphs import STATUS, TIME, Graph
 from .labelled_roles import take_roles_from_labels
 from .locating import locate
 
+UNANNOTATED = "documents without any annotation, kept as having no events"
+
 
 def to_docs(
     graphs: Sequence[Graph], nlp: Language, notes: Notes, roles_from_labels: bool = False
@@ -40,7 +42,7 @@ def to_docs(
     }
     for graph, located in zip(graphs, locate(graphs, notes), strict=True):
         if not graph.mentions:
-            notes.add("documents without any annotation, kept as having no events", graph.place)
+            notes.add(UNANNOTATED, graph.place)
         cuts = {edge for parts in located.values() for part in parts for edge in part}
         doc = tokenize(graph.original or graph.text, cuts, nlp, notes, graph.place)
         spans = {name: spans_at(doc, parts) for name, parts in located.items()}

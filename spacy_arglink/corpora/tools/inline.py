@@ -6,19 +6,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from spacy.language import Language
 from spacy.tokens import Doc
 
 from ...errors import ArglinkError
 from ...io.files import read_lines
 from ..characters import CharRange
+from ..notes import Notes
 from ..reading import ReadRequest, Sample
-from .graph_docs import to_docs
+from .graph_docs import UNANNOTATED, to_docs
 from .graphs import Frame, Graph, Mention
 
 _MISTAKES_SHOWN = 20
+
+HINT = "In a text file, mark events as in: [Acme](buyer) [bought](*Purchase) [a mill](goods)."
 
 _COMMENT = re.compile(r"\s*#+(?:\s|$)")
 _PIECE = re.compile(
@@ -48,8 +52,13 @@ def recognise(sample: Sample) -> bool:
 
 
 def read(request: ReadRequest) -> Iterator[Doc]:
+    return read_marked(read_lines(request.path), request.nlp, request.notes)
+
+
+def read_marked(lines: Iterable[tuple[str, str]], nlp: Language, notes: Notes) -> Iterator[Doc]:
+    """Each line comes after its place."""
     graphs, mistakes = [], []
-    for place, line in read_lines(request.path):
+    for place, line in lines:
         if not _COMMENT.match(line):
             try:
                 graphs.append(_graph(place, *_parse(line.strip())))
@@ -59,7 +68,8 @@ def read(request: ReadRequest) -> Iterator[Doc]:
         more = len(mistakes) - _MISTAKES_SHOWN
         rest = [f"{more:,} more lines have mistakes."] if more > 0 else []
         raise ArglinkError("\n".join([*mistakes[:_MISTAKES_SHOWN], *rest]))
-    return to_docs(graphs, request.nlp, request.notes)
+    yield from to_docs(graphs, nlp, notes)
+    notes.places.pop(UNANNOTATED, None)  # such lines are meant, so a count is enough
 
 
 def _parse(line: str) -> tuple[str, list[_Mark]]:
