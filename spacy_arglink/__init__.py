@@ -52,7 +52,7 @@ def teach(
     verbose: bool = True,
     **options: Any,
 ) -> Language:
-    """A pipeline that also finds the event types of `examples`: files, or Docs with events.
+    """A pipeline that also finds the event types of `examples`: files, marked text or Docs.
 
     It is saved in the folder `output`, if that is given. With `alone`, it finds no shipped type.
     `options` are those of `arglink convert`, such as `partial=True`. The cross-validated scores

@@ -14,7 +14,7 @@ from thinc.api import Config, Model, get_torch_default_device, xp2torch
 from torch import Tensor
 from torch.nn.functional import embedding_bag, normalize
 
-from ..backend.host import LOADING
+from ..backend.host import LOADING, loading
 from ..backend.shim import set_wrapped
 from ..encoder.loading import locate
 from ..encoder.model import Embedder, create_encoder, get_encoder
@@ -77,8 +77,12 @@ class Base:
 
     @cached_property
     def role_network(self) -> RoleNetwork | None:
-        known = _ROLES in self.weights.components
-        return self.weights.load_network(RoleNetwork, _ROLES) if known else None
+        if _ROLES not in self.weights.components:
+            return None
+        with loading():
+            network = RoleNetwork(**self.weights.components[_ROLES]["spec"])
+        self.weights.load_network(network, _ROLES)
+        return network.eval()
 
     @property
     def role_names(self) -> list[str]:

@@ -51,7 +51,15 @@ class Taught(EventHead):
     model_class: ClassVar[type]
 
     def __init__(
-        self, vocab: Vocab, model: Model, name: str, *, weights: str, alone: bool, taught_threshold: float, **settings: Any,
+        self,
+        vocab: Vocab,
+        model: Model,
+        name: str,
+        *,
+        weights: str,
+        alone: bool,
+        taught_threshold: float,
+        **settings: Any,
     ) -> None:
         super().__init__(vocab, model, name, **settings)
         self.base = Base(weights)
@@ -72,13 +80,18 @@ class Taught(EventHead):
     def learnt(self) -> dict[str, Any]:
         """A taught type replaces a shipped one of the same name, and keeps its number."""
         if self.taught is None:
-            raise ArglinkError(f"{self.name!r} has no types. `arglink teach` makes this component.")
+            return {}
         if self.alone not in self._learnt:
             shipped = super().learnt
             kept = {} if self.alone else shipped
             tables = {key: kept.get(key, {}) | table for key, table in self.tables.items()}
             self._learnt[self.alone] = kept | tables
         return self._learnt[self.alone]
+
+    def _require_weights(self) -> None:
+        if self.taught is None:
+            raise ArglinkError(f"{self.name!r} has no types. `arglink teach` makes this component.")
+        super()._require_weights()
 
     def word_vectors(self, words: Words) -> Tensor:
         (vectors,) = token_vectors(self.model.get_ref("tok2vec"), [words.doc])
@@ -199,7 +212,9 @@ class TaughtLinker(Taught, ArgLinker):
 
     def refit(self, docs: list[Doc]) -> ArgumentModel:
         data = ArgumentData(self.base, encode_examples(docs, self.base))
-        return fit_arguments(data, self.taught_threshold, self.second_role_threshold, lambda: None)[0]
+        return fit_arguments(data, self.taught_threshold, self.second_role_threshold, lambda: None)[
+            0
+        ]
 
     def prepare(self, words: Words, offset: int) -> list[PlacedQuery]:
         return [query for query in super().prepare(words, offset) if not self._taught_type(query)]

@@ -86,10 +86,13 @@ def encode_examples(docs: Sequence[Doc], base: Base) -> list[Sentence]:
     return _in_folds([sentence for sentences in by_doc for sentence in sentences])
 
 
-def encode_background(base: Base) -> list[Sentence]:
+def background_texts() -> list[str]:
     """Invented texts on many subjects, which show the trigger finder what to pass over."""
-    texts = files(__package__).joinpath("background.txt").read_text("utf-8").splitlines()
-    docs = list(map(blank("en").make_doc, texts))
+    return files(__package__).joinpath("background.txt").read_text("utf-8").splitlines()
+
+
+def encode_background(base: Base) -> list[Sentence]:
+    docs = list(map(blank("en").make_doc, background_texts()))
     return [sentence for sentences in _encode(docs, base) for sentence in sentences]
 
 

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
-from os import PathLike
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from spacy import util
 from spacy.language import Language
@@ -13,24 +12,20 @@ from spacy.tokens import Doc
 from thinc.api import Config
 from tqdm import tqdm
 
-from ..annotations.coverage import annotates
-from ..corpora.conversion import blank, read_corpus
 from ..errors import ArglinkError
-from ..io.docbin import docs_from_bytes, docs_to_bytes, read_docs
-from ..io.files import visible_files
+from ..io.docbin import docs_to_bytes
 from ..pipe.weights import named_weights
 from ..pretrained.loader import TRANSFORMER
 from .arguments import REACH, ArgumentData
 from .base import Base
-from .components import MODEL_FILE, taught_tables
-from .examples import FOLDS, choose_docs, encode_background, encode_examples
+from .components import MODEL_FILE, TaughtLinker, TaughtTrigger, taught_tables
+from .examples import FOLDS, encode_background, encode_examples
 from .report import Report
+from .sources import Source, Tell, read_examples
 from .triggers import MAX_TRIGGER_WIDTH, TriggerData
 from .validation import fit_arguments, plain_tensors, validate_triggers
 
 TRIGGER, LINKER = "event_trigger", "arg_linker"
-
-Source = str | PathLike[str] | Doc
 
 
 def teach_pipeline(
@@ -39,13 +34,13 @@ def teach_pipeline(
     *,
     alone: bool,
     weights: str,
-    tell: Callable[[str], object],
+    tell: Tell,
     **options: Any,
 ) -> Language:
     """`options` are those of `read_corpus`."""
     if output is not None:
         _check_output(output)
-    docs = _read(examples, tell, options)
+    docs = read_examples(examples, tell, **options)
     base = Base(weights if weights in named_weights() else str(Path(weights).resolve()))
     nlp = util.load_model_from_config(_config(base, alone), auto_fill=True)
     report = _fit(nlp, base, docs, tell)
@@ -73,54 +68,6 @@ def _check_output(folder: Path) -> None:
         )
 
 
-def _read(
-    examples: Source | Iterable[Source], tell: Callable[[str], object], options: dict[str, Any]
-) -> list[Doc]:
-    sources = [examples] if isinstance(examples, str | PathLike | Doc) else list(examples)
-    nlp = blank("en")
-    docs = [doc for source in sources for doc in _read_source(source, nlp, tell, options)]
-    annotated = [doc for doc in docs if doc._.events is not None]
-    if not any(doc._.events for doc in annotated):
-        names = ", ".join(str(source) for source in sources if not isinstance(source, Doc))
-        raise ArglinkError(
-            f"{names or 'The examples'}: there is no event to learn from. In a text file, mark a "
-            "trigger as in: Acme [bought](*Purchase) [a mill](goods)."
-        )
-    if skipped := len(docs) - len(annotated):
-        tell(f"Left out {skipped:,} documents that are not annotated for events.")
-    chosen = choose_docs(annotated)
-    if len(chosen) < len(annotated):
-        tell(
-            f"Took {len(chosen):,} of the {len(annotated):,} documents, with every type among "
-            "them. `arglink train` learns from a whole corpus."
-        )
-    for field in ("status", "time", "attributes"):
-        if any(annotates(doc, f"events.{field}") for doc in chosen):
-            tell(f"The examples' `{field}` is not learnt here. `arglink train` learns it.")
-    return chosen
-
-
-def _read_source(
-    source: Source, nlp: Language, tell: Callable[[str], object], options: dict[str, Any]
-) -> list[Doc]:
-    if isinstance(source, Doc):
-        return [source]
-    if not isinstance(source, str | PathLike):
-        raise ArglinkError(f"An example is a path or a Doc, not a {type(source).__name__}.")
-    path = Path(source)
-    files = visible_files(path) if path.is_dir() else [path]
-    if files and all(file.suffix == ".spacy" for file in files):
-        docs = read_docs(path, nlp.vocab)
-        for doc in docs if options.get("partial") else ():
-            doc._.triggers_partial = True
-        return docs
-    docs, name, notes = read_corpus(path, nlp, **options)
-    tell("\n".join([f"Read {len(docs):,} documents from {path}, as {name}.", *notes.readings]))
-    if notes:
-        tell("\n".join(notes.lines()))
-    return docs
-
-
 def _config(base: Base, alone: bool) -> Config:
     """That of the base, with each model replaced by a reference to it."""
     config = Config({part: base.config[part] for part in ("nlp", "components")}).copy()
@@ -139,10 +86,10 @@ def _config(base: Base, alone: bool) -> Config:
     return config
 
 
-def _fit(nlp: Language, base: Base, docs: list[Doc], tell: Callable[[str], object]) -> Report:
-    finder, linker = (_component(nlp, name) for name in (TRIGGER, LINKER))
+def _fit(nlp: Language, base: Base, docs: list[Doc], tell: Tell) -> Report:
+    finder = cast(TaughtTrigger, nlp.get_pipe(TRIGGER))
+    linker = cast(TaughtLinker, nlp.get_pipe(LINKER))
     stored = docs_to_bytes(docs)
-    docs = docs_from_bytes(stored, "The examples", blank("en").vocab)  # as a later refit reads them
     with plain_tensors(), tqdm(total=2 * FOLDS + 4, disable=None, leave=False) as bar:
         sentences = encode_examples(docs, base)
         bar.update()
@@ -160,14 +107,10 @@ def _fit(nlp: Language, base: Base, docs: list[Doc], tell: Callable[[str], objec
     linker.set_taught(argument_model, tables, stored)
     extents = [event.trigger for sentence in sentences for event in sentence.events]
     if count := sum(end - start > MAX_TRIGGER_WIDTH for start, end in extents):
-        tell(f"{count:,} triggers have over {MAX_TRIGGER_WIDTH} words: only a part can be found.")
+        tell(f"Triggers over {MAX_TRIGGER_WIDTH} words, which are found only in part: {count:,}")
     if count := arguments.n_out_of_reach:
         tell(
-            f"{count:,} arguments are not learnt, and count as missed: they lie outside the "
-            f"trigger's sentence, or over {REACH} words from it."
+            f"Arguments outside their trigger's sentence or over {REACH} words from it, which are "
+            f"not learnt and count as missed: {count:,}"
         )
     return Report(by_type, by_role, any(sentence.is_complete for sentence in sentences))
-
-
-def _component(nlp: Language, name: str) -> Any:
-    return nlp.get_pipe(name)

@@ -29,9 +29,9 @@ Advance = Callable[[], object]  # called after each fit
 @contextmanager
 def plain_tensors() -> Iterator[None]:
     """Float32 on the CPU without gradients, whatever the host program has set."""
-    with building(), torch.inference_mode(False), torch.no_grad():
-        with torch.autocast("cpu", enabled=False):
-            yield
+    no_autocast = torch.autocast("cpu", enabled=False)
+    with building(), torch.inference_mode(False), torch.no_grad(), no_autocast:
+        yield
 
 
 def validate_triggers(
