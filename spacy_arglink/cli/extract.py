@@ -171,6 +171,8 @@ def extract(
             raise ArglinkError(
                 f"{option} is for events, and no component that finds any would run."
             )
+        if pipeline.needs_triggers and not any(ending(source) == ".spacy" for source in sources):
+            note("the pipeline has no event_trigger, so only Docs with given triggers get events.")
         destination.form = form.for_pipeline(pipeline)
         foreign = LanguageWarning(pipeline.language)
         reader = InputReader(pipeline.max_length, input_format, text_field, id_field, dates)

@@ -44,6 +44,7 @@ def train(
     """
     from spacy.cli._util import show_validation_error
 
+    from ..runner.description import describe_pipeline
     from ..training.pipeline import train_pipeline
 
     if config.resolve() == (output / "config.cfg").resolve():
@@ -61,7 +62,11 @@ def train(
     typer.echo(f"Wrote {output}.")
     if nlp.meta["license"]:
         typer.echo(f"Licence: {nlp.meta['license']}")
-    typer.echo(f"Next: arglink extract TEXTS -m {shlex.quote(str(output))} -o found.html")
+    folder = shlex.quote(str(output))
+    if describe_pipeline(nlp).needs_triggers:
+        typer.echo(f"It finds no triggers. Next: arglink evaluate {folder} DATA --given triggers")
+    else:
+        typer.echo(f"Next: arglink extract TEXTS -m {folder} -o found.html")
 
 
 def calibrate(model: Model, dev: Dev, output: Copy = None, partial: Partial = False) -> None:

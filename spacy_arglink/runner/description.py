@@ -11,6 +11,8 @@ from spacy.language import Language
 from ..corpora.tools.graphs import STATUS
 from ..corpora.tools.preannotations import Scheme
 
+_AT_GIVEN_TRIGGERS = ("arg_linker", "event_status", "event_time", "arg_referent", "event_links")
+
 
 @dataclass
 class PipelineDescription:
@@ -20,12 +22,15 @@ class PipelineDescription:
     roles: set[str] = field(default_factory=set)
     type_names: dict[str, str] = field(default_factory=dict)  # if its ontology has plain names
     scheme: Scheme = field(default_factory=Scheme)  # the labels of its events
+    needs_triggers: bool = False  # it adds to events, and finds none itself
 
 
 def describe_pipeline(nlp: Language) -> PipelineDescription:
     found = PipelineDescription(nlp.max_length, nlp.lang or "xx")
     for name, component in nlp.pipeline:
         meta = nlp.get_pipe_meta(name)
+        if "doc._.events" in meta.assigns and "doc._.events" not in found.assigns:
+            found.needs_triggers = meta.factory in _AT_GIVEN_TRIGGERS
         found.assigns.update(meta.assigns)
         if "doc._.events" not in meta.assigns:
             continue

@@ -92,8 +92,8 @@ def test_single_sentences_train_a_pipeline_for_paragraphs(train, arglink, quick,
     ]
     joined = json.loads(arglink("evaluate", "out", "dev.spacy", "--join", 5, "--json")[1])
     assert joined["e2e_link_f"] > 0.97
-    _, out, _ = arglink("extract", "-", "-m", "out", stdin=b"Acme recalled lamps.")
-    assert json.loads(out)["events"][0]["type"] == "recall"
+    _, out, err = arglink("extract", "-", "-m", "out", stdin=b"Acme recalled lamps.")
+    assert json.loads(out)["events"][0]["type"] == "recall" and "event_trigger" not in err
 
 
 def test_a_killed_cnn_ends_where_an_unbroken_one_does(train, arglink, quick, killing):
@@ -141,6 +141,22 @@ def test_what_cannot_train_says_why(train, arglink, tmp_path):
     (work := tmp_path / "busy" / pipeline.WORK_FOLDER).mkdir(parents=True)
     with FileLock(work / "lock"):
         assert "another `arglink train`" in error(*train("busy"))
+
+
+def test_attributes_alone_train_and_need_given_triggers(arglink, blank, tmp_path):
+    (tmp_path / "brat").mkdir()
+    for name, adverb, line in (("a", "never", "A1\tNegated E1\n"), ("b", "often", "")):
+        (tmp_path / f"brat/{name}.txt").write_text(f"Zorbex {adverb} caused a rash.")
+        events = "T1\tAdverse 13 19\tcaused\nE1\tAdverse:T1\n"
+        (tmp_path / f"brat/{name}.ann").write_text(events + line)
+    arglink("convert", "brat", "gold.spacy", "--lang", "xx")
+    options = ["--encoder", "cnn", "--lang", "xx", "--only", "event_status", "--epochs", 100]
+    arglink("init", "gold.spacy", "gold.spacy", *options, "-o", "own.cfg")
+    _, out, _ = arglink("train", "own.cfg", "-o", "out")
+    assert out.endswith("Next: arglink evaluate out DATA --given triggers\n")
+    _, out, _ = arglink("evaluate", "out", "gold.spacy", "--given", "triggers", "--json")
+    assert json.loads(out)["attribute_f"] == 1
+    assert "has no event_trigger" in arglink("extract", "brat/a.txt", "-m", "out")[2]
 
 
 def test_every_head_trains_on_a_transformer(arglink, blank, encoder, quick, tmp_path):
