@@ -13,7 +13,7 @@ vars:
   # The corpora that hold the texts of the labelled news, besides RAMS.
   news_corpora: eventstoryline,meantime,timeset
   # The heads that train on the frozen encoder, the corpora that they add, and their configs.
-  fact_heads: event_status,event_time,arg_referent,event_links
+  fact_heads: event_status,event_time,arg_referent,event_links,predicate_roles
   fact_corpora: ewt,propbank,uds,eventstoryline,meantime
   head_configs: configs/heads
   # Like `overrides` below, for those configs.
@@ -79,6 +79,8 @@ vars:
   # The configs, cut down to a two-layer encoder and a few steps.
   smoke_head_overrides: >-
     --gold tests/fixtures/facts.jsonl
+    --gold tests/fixtures/predicates.jsonl
+    --gold ${vars.smoke}/corpus/gum-train.spacy
     --components.arglink_transformer.model.layers 2
     --components.arglink_transformer.model.frozen_layers 1
     --components.arglink_transformer.model.adapter_rank 4
@@ -183,7 +185,7 @@ commands:
         ${vars.news_overrides} ${vars.events_overrides} ${vars.overrides}
 
   - name: facts
-    help: Fetch and convert the corpora of statuses, times, referents and incidents
+    help: Fetch and convert the corpora of the heads in vars.fact_heads
     script:
       - >-
         python -m spacy_arglink.training fetch "${vars.assets}"
@@ -202,18 +204,17 @@ commands:
         --dev "${vars.work}/corpus/news-dev.spacy" --paths.encoder "${vars.encoder}" ${vars.overrides}
       - >-
         python -m spacy_arglink.training fit-heads "${vars.head_configs}" "${vars.work}/heads"
-        --dev "${vars.work}/corpus/news-dev.spacy" --paths.encoder "${vars.encoder}"
+        --dev "${vars.work}/corpus/news-dev.spacy" --dev "${vars.work}/corpus/gum-dev.spacy"
+        --paths.encoder "${vars.encoder}"
         --paths.init_from "${vars.work}/mentions" --paths.corpus "${vars.work}/corpus"
         --paths.cache "${vars.work}/cache" ${vars.head_overrides}
 
   - name: export
-    help: Join all the heads, and write them to vars.export and as a pipeline
+    help: Write all the heads to vars.export and as a pipeline
     script:
       - >-
-        python -m spacy_arglink.training assemble "${vars.export}" "${vars.work}/mentions"
-        "${vars.work}/heads/event_status" "${vars.work}/heads/event_time"
-        "${vars.work}/heads/arg_referent" "${vars.work}/heads/event_links"
-        --pipeline "${vars.work}/pipeline"
+        python -m spacy_arglink.training assemble "${vars.export}" "${vars.work}/heads/all"
+        --disable predicate_roles --pipeline "${vars.work}/pipeline"
 
   - name: evaluate
     help: Score the export as the model card reports

@@ -8,6 +8,7 @@ from spacy import util
 from spacy.cli._util import parse_config_overrides, show_validation_error
 
 from ..errors import ArglinkError
+from ..pipe.task import all_tasks
 from ..recipes import assets
 from ..recipes.packaging import package
 from ..recipes.prepare import convert, convert_facts, convert_news
@@ -67,22 +68,34 @@ def fit_heads_step(
     context: typer.Context,
     configs: Path,
     output: Path,
-    dev: Annotated[Path, typer.Option(help="Gold to calibrate the scores on.")],
-    gold: Annotated[str, typer.Option(help="One file in place of every corpus, for a trial.")] = "",
+    dev: Annotated[list[Path], typer.Option(help="Gold to calibrate the scores on.")],
+    gold: Annotated[
+        list[str] | None, typer.Option(help="Files in place of the corpora, for a trial.")
+    ] = None,
     gpu_id: GpuId = -1,
 ) -> None:
-    """Train or resume each NAME.cfg in CONFIGS, and export it to OUTPUT/NAME."""
-    if not (paths := sorted(configs.glob("*.cfg"))):
+    """Train or resume each NAME.cfg in CONFIGS, in pipeline order, and export it to OUTPUT/NAME.
+
+    OUTPUT/all joins paths.init_from and the heads so far, and the next head starts from it.
+    """
+    positions = {task.name: task.position for task in all_tasks()}
+    if not (paths := sorted(configs.glob("*.cfg"), key=lambda p: (positions.get(p.stem, 0), p))):
         raise ArglinkError(f"{configs} is no folder with .cfg files.")
+    earlier: dict[str, str] = {}
     for path in paths:
         with show_validation_error(path, hint_fill=False):
             config, trained = _load(path, context), output / f"{path.stem}-run"
+            config["paths"] |= earlier
             if gold:
                 for mix in config["corpora"].values():
-                    for reader in mix["*"].values():
-                        reader["path"] = gold
+                    mix["*"] = {
+                        f"file{i}": {"@readers": "spacy_arglink.Corpus.v1", "path": file}
+                        for i, file in enumerate(gold)
+                    }
             run.train(config, trained)
-            export(config, trained, output / path.stem, None, [dev])
+            export(config, trained, output / path.stem, None, dev)
+        assemble(output / "all", [Path(config["paths"]["init_from"]), output / path.stem])
+        earlier = {"init_from": str(output / "all")}
 
 
 def _load(path: Path, context: typer.Context) -> Any:

@@ -61,22 +61,24 @@ def save_weights(nlp: Language, path: Path) -> None:
 
 
 def join_weights(sources: Sequence[Weights], path: Path) -> None:
-    """Write the components of several files as one. Those that they share must be equal."""
-    tensors: dict[str, torch.Tensor] = {}
-    about: dict[str, Any] = {}
-    first: dict[str, Weights] = {}
+    """Write the components of several files as one. A later head replaces one of its name."""
+    chosen: dict[str, Weights] = {}
     for source in sources:
         for name, part in source.components.items():
-            own = source._tensors(name)
-            if first.setdefault(name, source) is source:
-                about[name] = part
-                tensors |= {f"{name}/{key}": tensor for key, tensor in own.items()}
-            elif _checksum(own) != _checksum(_part(tensors, name)):
+            first = chosen.setdefault(name, source)
+            if "learnt" in part:
+                chosen[name] = source
+            elif _checksum(source._tensors(name)) != _checksum(first._tensors(name)):
                 raise ArglinkError(
-                    f"{source.path} and {first[name].path} have different weights for {name!r}. "
+                    f"{source.path} and {first.path} have different weights for {name!r}. "
                     "Train every head on the same frozen encoder."
                 )
-    _write(tensors, about, path)
+    tensors = {
+        f"{name}/{key}": tensor
+        for name, source in chosen.items()
+        for key, tensor in source._tensors(name).items()
+    }
+    _write(tensors, {name: source.components[name] for name, source in chosen.items()}, path)
 
 
 def _write(tensors: dict[str, torch.Tensor], about: dict[str, Any], path: Path) -> None:

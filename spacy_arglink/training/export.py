@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from spacy import util
 from spacy.language import Language
@@ -54,12 +55,17 @@ def assemble(
 ) -> None:
     """Join the heads of EXPORTS, which were trained on one frozen encoder, in OUTPUT.
 
+    A head replaces one of the same name in an earlier export.
     A component that --disable names, or that an export disables, runs only once it is enabled.
     """
     sources = [find_weights(str(folder)) for folder in exports]
     configs = [util.load_config(source.path.with_name(CONFIG_FILE)) for source in sources]
-    sections = {name: s for config in configs[::-1] for name, s in config["components"].items()}
     positions = {task.name: task.position for task in all_tasks()} | {CLEANER: math.inf}
+    sections: dict[str, Any] = {}
+    for config in configs:
+        for name, section in config["components"].items():
+            if name not in sections or section["factory"] in positions:
+                sections[name] = section
     names = sorted(sections, key=lambda name: positions.get(sections[name]["factory"], 0))
     disabled = {name for config in configs for name in config["nlp"].get("disabled", ())}
     disabled.update(disable or ())

@@ -13,7 +13,7 @@ from spacy_arglink.pipe.weights import WEIGHTS_FILE, find_weights
 from spacy_arglink.pretrained.loader import load_export
 from spacy_arglink.training import run
 from spacy_arglink.training.corpus import create_corpus
-from spacy_arglink.training.export import export
+from spacy_arglink.training.export import assemble, export
 from spacy_arglink.training.loss_weights import create_loss_weights
 from spacy_arglink.training.stage import init_stage
 
@@ -67,6 +67,15 @@ def test_frozen_parts_stay_as_they_are_and_the_encoder_runs_once(
     assert {key.split("/")[0] for key in old if not old[key].equal(new[key])} == {"discourse_rel"}
     assert all(before.components[name] == after.components[name] for name in FROZEN)
     assert len(load_export(tmp_path / "export")(TEXT)._.discourse_relations) == 2
+
+    assemble(tmp_path / "joined", [first, tmp_path / "export"])
+    joined = load_file(tmp_path / "joined" / WEIGHTS_FILE)
+    assert all(joined[key].equal(new[key]) for key in new)
+
+
+def test_heads_of_two_encoders_are_not_joined(first, exported, tmp_path):
+    with pytest.raises(ArglinkError, match="different weights for 'arglink_transformer'"):
+        assemble(tmp_path, [first, exported])
 
 
 def test_a_frozen_stage_resumes_but_not_from_other_weights(second, tmp_path, monkeypatch):
