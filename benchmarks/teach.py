@@ -25,7 +25,7 @@ TYPES = (
     "Process_start Research Supply Using"
 ).split()
 #: The baseline's inverse penalties and thresholds, chosen on dev at 20 examples a type.
-TRIGGER_C, TRIGGER_THRESHOLD, LINK_C, LINK_THRESHOLD = 1.0, 0.2, 1.0, 0.2
+TRIGGER_C, TRIGGER_THRESHOLD, LINK_C, LINK_THRESHOLD = 0.1, 0.25, 0.03, 0.1
 DISTANCES = (-20, -12, -8, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 13, 21)
 
 Vectors = dict[str, numpy.ndarray]  # by a sentence's text

@@ -314,7 +314,7 @@ def _taught(head: str, threshold: float) -> Callable:
     )
 
 
-@_taught("event_trigger", 0.3)
+@_taught("event_trigger", 0.4)
 def make_taught_trigger(
     nlp: Language,
     name: str,

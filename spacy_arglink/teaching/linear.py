@@ -154,6 +154,13 @@ def fit_choices(groups: Sequence[GoldChoices], n_labels: int) -> Tensor:
     return rounded(shared + own)
 
 
+def whitening(vectors: Tensor) -> Tensor:
+    """A matrix that damps the directions in which all words vary, and gives a length of about 1."""
+    variances, directions = torch.linalg.eigh(vectors.T.cov(correction=0))
+    damped = variances + variances.mean()
+    return directions / (damped * (variances / damped).sum()).sqrt()
+
+
 def all_spans(length: int, max_width: int) -> Tensor:
     """(spans, 2) extents."""
     first, last = torch.triu_indices(length, length)

@@ -13,13 +13,12 @@ from torch.nn.functional import cross_entropy, linear, normalize
 from ..text.words import Extent
 from .base import Base
 from .examples import Sentence
-from .linear import Choices, GoldChoices, all_spans, fit_choices, minimize, rounded
+from .linear import Choices, GoldChoices, all_spans, fit_choices, minimize, rounded, whitening
 
 MAX_TRIGGER_WIDTH = 8
 
 _PENALTY = 0.1
-_EMBEDDING_SCALE = 1.3
-_TRIGGER_WEIGHT = 6.0
+_TRIGGER_WEIGHT = 5.0
 #: An unmarked word in text that may have triggers is left out if it looks like one: by the
 #: cosine of its embedding with a trigger's, or by a first fit in which it has little weight.
 _ALIKE, _SUSPECT, _FIRST_WEIGHT = 0.6, 0.5, 0.05
@@ -47,7 +46,7 @@ class TriggerModel:
     def word_scores(self, base: Base, texts: Sequence[str], vectors: Tensor) -> Tensor:
         """(words, types) probabilities."""
         blocks = (
-            _features(base, texts[i : i + _BLOCK], vectors[i : i + _BLOCK], self.centre)
+            _features(base, texts[i : i + _BLOCK], vectors[i : i + _BLOCK] - self.centre)
             for i in range(0, len(texts), _BLOCK)
         )
         logits = torch.cat([linear(block, self.weights, self.biases) for block in blocks])
@@ -91,7 +90,8 @@ class TriggerData:
         vectors = torch.cat([view for _, view in views])
         self.centre = rounded(vectors.mean(0))
         texts = [text for sentence, _ in views for text in sentence.texts]
-        self.features = _features(base, texts, vectors, self.centre)
+        self.whitening = whitening(vectors)
+        self.features = _features(base, texts, (vectors - self.centre) @ self.whitening)
         self.labels, self.weights = (
             torch.cat(part) for part in zip(*(self._targets(s) for s, _ in views), strict=True)
         )
@@ -126,19 +126,22 @@ class TriggerData:
         used = torch.ones_like(self.is_sure) if held_out is None else self.folds != held_out
         rows, weights = self._sample(used)
         features, labels, is_sure = self.features[rows], self.labels[rows], self.is_sure[rows]
-        embeddings = features[:, len(self.centre) :] / _EMBEDDING_SCALE
+        embeddings = features[:, len(self.centre) :]
         alike = (embeddings @ embeddings[labels > 0].unique(dim=0).T).amax(1) > _ALIKE
         first = weights.where(is_sure, weights * _FIRST_WEIGHT * ~alike)
         logits = linear(features, *self._regress(features, labels, first))
         kept = is_sure | (logits.softmax(1)[:, 0] > 1 - _SUSPECT) & ~alike
         matrix, biases = self._regress(features, labels, weights * kept)
+        matrix[:, : len(self.centre)] @= self.whitening.T  # so that it applies to plain vectors
 
         widening = torch.zeros(0)
         if own := [entry for entry in self.widenings if entry[0] != held_out]:
             _, choices, marked = zip(*own, strict=True)
             widening = fit_choices([GoldChoices(Choices.join(choices), [0], torch.cat(marked))], 1)
         max_width = self.max_width if own else 1
-        return TriggerModel(self.types, max_width, self.centre, matrix, biases, widening)
+        return TriggerModel(
+            self.types, max_width, self.centre, rounded(matrix), rounded(biases), widening
+        )
 
     def _sample(self, used: Tensor) -> tuple[Tensor, Tensor]:
         """The rows to fit on, and weights that make up for those left out."""
@@ -160,13 +163,12 @@ class TriggerData:
             return cross_entropy(logits, labels, reduction="none") @ weights
 
         minimize([matrix, biases], loss, _PENALTY)
-        return rounded(matrix), rounded(biases)
+        return matrix, biases
 
 
-def _features(base: Base, texts: Sequence[str], vectors: Tensor, centre: Tensor) -> Tensor:
+def _features(base: Base, texts: Sequence[str], vectors: Tensor) -> Tensor:
     """The upper layers blur which word it is, so its embedding stands beside its vector."""
-    embeddings = _EMBEDDING_SCALE * base.word_embeddings(texts)
-    return torch.cat([normalize(vectors - centre), embeddings], 1)
+    return torch.cat([vectors, base.word_embeddings(texts)], 1)
 
 
 def _widenings(
@@ -182,5 +184,5 @@ def _widenings(
     low, high = max(sentence[0], word - max_width), min(sentence[1], word + max_width + 1)
     spans, anchor = all_spans(high - low, max_width), word - low
     spans = spans[(spans[:, 0] <= anchor) & (spans[:, 1] > anchor)]
-    features = _features(base, texts[low:high], vectors[low:high], centre)
+    features = _features(base, texts[low:high], normalize(vectors[low:high] - centre))
     return Choices.around((anchor, anchor + 1), features, spans), spans + low
