@@ -1,7 +1,7 @@
 """The learning curve of `teach`, beside logistic regression: python benchmarks/teach.py GENEVA."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from statistics import mean, stdev
@@ -41,14 +41,13 @@ def read(folder: Path, split: str) -> list[Doc]:
 
 def draw(docs: Sequence[Doc], size: int, seed: int) -> list[Doc]:
     """Random sentences with events, until each type has `size` examples."""
-    chosen: list[Doc] = []
-    shuffled = random.Random(seed).sample(docs, len(docs))
-    for name in TYPES:
-        for doc in shuffled:
-            if sum(e.type == name for each in chosen for e in each._.events) >= size:
-                break
-            if doc not in chosen and any(event.type == name for event in doc._.events):
-                chosen.append(doc)
+    left = [(doc, [event.type for event in doc._.events]) for doc in docs]
+    random.Random(seed).shuffle(left)
+    chosen, counts = [], Counter[str]()
+    for doc, types in left:
+        if any(counts[name] < size for name in types):
+            chosen.append(doc)
+            counts.update(types)
     return chosen
 
 
@@ -165,7 +164,7 @@ def main(
             train = draw(pool, examples, seed)
             for name, score in measure(train, test, vectors, weights).items():
                 scores[name].append(score)
-        typer.echo(f"{examples} examples a type, in about {len(train)} sentences")
+        typer.echo(f"{examples} a type (last draw: {len(triggers(train))} in {len(train)} lines)")
         for name, values in scores.items():
             spread = f" ± {stdev(values):.1f}" if draws > 1 else ""
             typer.echo(f"  {name:38}{mean(values):.1f}{spread}")
