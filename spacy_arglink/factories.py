@@ -220,10 +220,18 @@ def make_arg_referent(
         "model": _shipped("spacy_arglink.EventPairs.v1"),
         "triggers_key": "triggers",
         "threshold": 0.4,
+        "cause_threshold": 0.3,
+        "before_threshold": 0.3,
+        "plot_links": False,
         "scorer": {"@scorers": "spacy_arglink.incident_scorer.v1"},
     },
-    assigns=["doc._.events", "doc._.incidents"],
-    default_score_weights={"incident_pair_f": 1.0, "incident_f": 0.0},
+    assigns=["doc._.events", "doc._.incidents", "doc._.event_links"],
+    default_score_weights={
+        "incident_pair_f": 1.0,
+        "incident_f": 0.0,
+        "cause_link_f": 0.0,
+        "before_link_f": 0.0,
+    },
 )
 def make_event_links(
     nlp: Language,
@@ -231,12 +239,23 @@ def make_event_links(
     model: Model,
     triggers_key: str,
     threshold: float,
+    cause_threshold: float,
+    before_threshold: float,
+    plot_links: bool,
     scorer: Callable | None,
 ) -> Component:
     from .tasks.event_links.component import EventLinks
 
     return EventLinks(
-        nlp.vocab, model, name, triggers_key=triggers_key, threshold=threshold, scorer=scorer
+        nlp.vocab,
+        model,
+        name,
+        triggers_key=triggers_key,
+        threshold=threshold,
+        cause_threshold=cause_threshold,
+        before_threshold=before_threshold,
+        plot_links=plot_links,
+        scorer=scorer,
     )
 
 

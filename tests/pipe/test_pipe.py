@@ -194,9 +194,9 @@ def test_someone_elses_extension_stops_only_the_heads_that_write_it(monkeypatch,
         running(TEXT)
     doc = spacy.load(saved, exclude=writers)(TEXT)
     data = to_dict(doc)
-    empty = {taken, "incidents"} if taken == "events" else {taken}
-    if taken == "events":
-        empty.add("event_links")
+    empty = {taken}
+    if taken in ("events", "incidents", "event_links"):
+        empty |= {"incidents", "event_links"}
     elif taken == "discourse_relations":  # those between sentences then have no other place
         always_empty -= {"clause_relations"} if data["clause_relations"] else set()
     assert {name for name in LAYERS if not data[name]} == empty | always_empty

@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import pytest
 import spacy
+import torch
 from spacy.tokens import Doc, Span
 from spacy.training import Example
 
 from spacy_arglink import Argument, Event, Incident
 from spacy_arglink.pipe.model import HeadInput
-from spacy_arglink.tasks.event_links import network
+from spacy_arglink.tasks.event_links import link_network, pairs
 from spacy_arglink.tasks.event_links.clustering import cluster
 from spacy_arglink.tasks.event_links.mentions import ALIKE, FIRST, LATEST, mention_of
 from spacy_arglink.tasks.event_links.places import Places
@@ -117,19 +118,22 @@ def test_a_mention_joins_by_its_mean_chance(nlp, last, expected):
 
 def test_a_long_document_has_few_pairs_and_reaches_its_first_event(nlp):
     doc = raids(nlp, *[{}] * 200)
-    (item,) = nlp.get_pipe("event_links").prepare(Words(doc), 0)
-    assert len(item.pairs) <= 200 * (FIRST + LATEST + ALIKE)
-    assert (0, 199) in item.pairs
+    for_incidents, for_links = nlp.get_pipe("event_links").prepare(Words(doc), 0)
+    for item in (for_incidents, for_links):
+        assert len(item.pairs) <= 200 * (FIRST + LATEST + ALIKE)
+        assert (0, 199) in item.pairs
     assert groups(nlp(doc)) == [list(range(200))]
 
 
 def test_blocks_change_no_chance(nlp, monkeypatch):
     head, doc = nlp.get_pipe("event_links"), raids(nlp, {}, {"place": "New Mexico"}, *[{}] * 5)
+    doc._.events = [*doc._.events, *(Event(trigger=doc[i : i + 1], type=ATTACK) for i in (1, 2, 3))]
     words = Words(doc)
     inputs = HeadInput([doc], [words.tokens], head.prepare(words, 0))
-    (whole,) = head.model.predict(inputs)
-    monkeypatch.setattr(network, "_BLOCK", 3)
-    assert head.model.predict(inputs)[0].tolist() == pytest.approx(whole.tolist(), abs=1e-5)
+    whole = head.model.predict(inputs)
+    for module in (pairs, link_network):
+        monkeypatch.setattr(module, "BLOCK", 3)
+    torch.testing.assert_close(head.model.predict(inputs), whole)
 
 
 @pytest.mark.parametrize(("scores", "best"), [([0.3, 0.8], 0.8), ([0.3, None], None), ([0.4], 0.4)])

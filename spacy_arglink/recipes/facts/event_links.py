@@ -1,4 +1,4 @@
-"""The event coreference of ECB+ and MEANTIME, within each document."""
+"""The event coreference of ECB+ and MEANTIME within each document, and the storylines."""
 
 from __future__ import annotations
 
@@ -12,16 +12,21 @@ from spacy.tokens import Doc
 from ...annotations import Event, Incident
 from ...corpora.characters import CharRange, spans_at, tokenize
 from ...corpora.events.cat import Markable
+from ...errors import ArglinkError
 from ...io.docbin import read_docs
 from ...io.jsonl import source_of
 from ...io.jsonl_reader import set_source
 from ...pipe.fact_head import UNTYPED
 from ..articles import Articles, CatArticle
 from . import Dataset
+from .storylines import read_plots, read_timelines
 
 #: The labelled news takes its dev articles from the first five. The last four test story lines.
 DEV_TOPICS = (11, 12, 14, 16, 23, 32, 33, 34, 35)
 TEST_TOPICS = range(36, 46)
+FIRST_PLOT_TEST_TOPIC = 32
+
+_PLOTS = "annotated_data/v1.5/*/*.xml"
 
 
 def datasets(assets: Path, corpus: Path, nlp: Language) -> Iterator[Dataset]:
@@ -45,6 +50,29 @@ def datasets(assets: Path, corpus: Path, nlp: Language) -> Iterator[Dataset]:
             last = max((token.sentence for m in mentions for token in m.tokens), default=0)
             docs.append(_annotated(article, mentions, last, source, nlp, notes))
     yield "meantime-incidents-train", docs, notes
+
+    yield from _plots(assets / "eventstoryline", nlp)
+    notes = Counter[str]()
+    yield (
+        "timeset-links-test",
+        list(read_timelines(assets / "timeset/data/brat/test", nlp, notes)),
+        notes,
+    )
+
+
+def _plots(folder: Path, nlp: Language) -> Iterator[Dataset]:
+    splits: dict[str, list[Path]] = {"train": [], "dev": [], "test": []}
+    if not (paths := sorted(folder.glob(_PLOTS))):
+        raise ArglinkError(f"{folder} has no {_PLOTS}. Fetch eventstoryline.")
+    for path in paths:
+        topic = int(path.parent.name)
+        split = (
+            "test" if topic >= FIRST_PLOT_TEST_TOPIC else "dev" if topic in DEV_TOPICS else "train"
+        )
+        splits[split].append(path)
+    for split, paths in splits.items():
+        notes = Counter[str]()
+        yield f"plots-{split}", [read_plots(path, nlp.vocab, notes) for path in paths], notes
 
 
 def _ecb(articles: Articles, name: str, nlp: Language, notes: Counter[str], *, whole: bool) -> Doc:

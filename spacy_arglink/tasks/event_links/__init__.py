@@ -1,1 +1,1 @@
-"""Which event mentions report the same occurrence."""
+"""Which event mentions report the same occurrence, and the causes and order of occurrences."""

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
-from math import log1p
+from math import inf, log1p
 
 from ...annotations import Event, sense_at
 from ...annotations.participants import PRONOUNS
+from ...annotations.storage import Offsets, offsets
+from ...pipe.fact_head import UNTYPED
 from ...text.words import Extent, Words
 from .places import Place, place_of
 
@@ -20,6 +22,7 @@ FIRST, LATEST, ALIKE = 6, 20, 6
 #: The words on each side of a trigger that the network reads, within its sentence.
 CONTEXT_WORDS = 16
 N_FEATURES = 23
+N_LINK_FEATURES = N_FEATURES + 29
 
 _PLACE = "place"
 #: A place with a lower score is likelier wrong than right, and must not split an incident.
@@ -36,6 +39,8 @@ class Details:
     places: frozenset[Place] = frozenset()
     participants: dict[str, set[str]] = field(default_factory=dict)  # content words, by role
     quantities: frozenset[float] = frozenset()
+    arguments: frozenset[Extent] = frozenset()
+    time: Offsets | None = None
 
 
 @dataclass(frozen=True)
@@ -89,7 +94,9 @@ def _details(event: Event, words: Words) -> Details:
         if role == _PLACE and sure and (place := place_of(texts)):
             places.append(place)
     quantities = frozenset(a.quantity for a in event.arguments if a.quantity is not None)
-    return Details(event.date, frozenset(places), participants, quantities)
+    arguments = frozenset(words.extent(argument.span) for argument in event.arguments)
+    time = None if event.time is None else offsets(event.time)
+    return Details(event.date, frozenset(places), participants, quantities, arguments, time)
 
 
 def _content(texts: Sequence[str]) -> frozenset[str]:
@@ -147,6 +154,50 @@ def pair_features(first: Mention, second: Mention) -> list[float]:
         a.date is not None and a.date == b.date,
         (a.date is None) != (b.date is None),
     ]
+
+
+def link_features(mentions: Sequence[Mention], pairs: Sequence[Pair]) -> Iterator[list[float]]:
+    """`pair_features`, with what bears on cause and order."""
+    crowds = Counter(mention.sentence for mention in mentions)
+    sentences = [None, *(mention.sentence for mention in mentions), None]
+    people = [set().union(*mention.details.participants.values()) for mention in mentions]
+    alone = [
+        (
+            1 / crowds[mention.sentence],
+            sentences[i] != mention.sentence,
+            sentences[i + 2] != mention.sentence,
+            mention.status == "possible",
+            mention.status == "negated",
+            mention.details.time is not None,
+        )
+        for i, mention in enumerate(mentions)
+    ]
+    for i, j in pairs:
+        first, second = mentions[i], mentions[j]
+        a, b = first.details, second.details
+        together = first.sentence == second.sentence
+        gap = second.trigger[0] - first.trigger[1] if together else inf
+        crowd = crowds[first.sentence]
+        yield [
+            *pair_features(first, second),
+            *alone[i],
+            *alone[j],
+            *(gap <= 0, gap <= 2, gap <= 5, gap <= 10),
+            *(j - i == 1, j - i == 2, log1p(min(j - i, 30)) / 2),
+            *(together * 2 / crowd, together * log1p(min(crowd, 12)) / 2),
+            first.kind == second.kind != UNTYPED,
+            not people[i].isdisjoint(people[j]),
+            not a.arguments.isdisjoint(b.arguments),
+            any(start <= second.trigger[0] < end for start, end in a.arguments),
+            any(start <= first.trigger[0] < end for start, end in b.arguments),
+            a.time is not None and a.time == b.time,
+            _is_earlier(a.date, b.date),
+            _is_earlier(b.date, a.date),
+        ]
+
+
+def _is_earlier(first: str | None, second: str | None) -> bool:
+    return bool(first and second and first < second and not second.startswith(first))
 
 
 def _agreement(first: frozenset[Hashable], second: frozenset[Hashable]) -> tuple[bool, bool]:

@@ -13,6 +13,7 @@ from ...annotations import Incident, sense_at
 from ...annotations.coverage import annotates
 from ...annotations.storage import Offsets, offsets
 from ...pipe.metrics import Counts, precision_recall_f
+from .link_scoring import score_links
 
 
 def count_pairs(example: Example) -> Counts:
@@ -67,7 +68,7 @@ def f_score(counts: Mapping[Any, float]) -> float:
 
 
 def score_incidents(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
-    """A figure is left out if neither side has anything to count."""
+    """With those of the links. A figure is left out if neither side has anything to count."""
     examples = list(examples)
     scores: dict[str, Any] = {}
     for name, count in (("incident", count_incidents), ("incident_pair", count_pairs)):
@@ -75,7 +76,7 @@ def score_incidents(examples: Iterable[Example], **_: Any) -> dict[str, Any]:
         if n:
             figures = precision_recall_f(n["right"], n["predicted"], n["gold"])
             scores |= {f"{name}_{key}": value for key, value in zip("prf", figures, strict=True)}
-    return scores
+    return scores | score_links(examples)
 
 
 def create_incident_scorer() -> Callable[..., dict[str, Any]]:
