@@ -217,10 +217,10 @@ class ArgLinker(EventHead):
             return {}
         return fit_sources(self.learnt, self._proposes(), gold, predict)
 
-    def decision_rule(self, query: PlacedQuery) -> tuple[float, float, float]:
-        """The slope and shift that calibrate an event's logits, and the score that a link needs."""
+    def decision_rule(self, query: PlacedQuery) -> tuple[float, float, float, float]:
+        """The slope and shift that calibrate an event's logits, and its two thresholds."""
         slope, shift = self.learnt.get(CALIBRATION, {}).get(query.sets[0].source.name, (1.0, 0.0))
-        return slope, shift, self.threshold
+        return slope, shift, self.threshold, self.second_role_threshold
 
     def _proposes(self) -> bool:
         return bool(get_network(self.model).n_proposals)
@@ -232,14 +232,14 @@ class ArgLinker(EventHead):
         if scored.empty is not None:
             scores = torch.cat([scored.logits, scored.empty[:, None]], dim=-1).softmax(-1)
             return likeliest_roles(spans, scores.tolist(), link_all=self.link_all)
-        slope, shift, threshold = self.decision_rule(query)
+        slope, shift, threshold, second_role_threshold = self.decision_rule(query)
         return choose_links(
             spans,
             (scored.logits * slope + shift).sigmoid().tolist(),
             multiplicities,
             sentences={span: query.sentences[span[0] - query.first_word] for span in spans},
             threshold=threshold,
-            second_role_threshold=self.second_role_threshold,
+            second_role_threshold=second_role_threshold,
             link_all=self.link_all,
         )
 
