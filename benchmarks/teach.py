@@ -20,10 +20,18 @@ from spacy_arglink.evaluation.gold import make_example
 from spacy_arglink.teaching.base import Base
 
 #: Frequent types that are like none of the shipped ones.
-TYPES = (
-    "Action Assistance Causation Cause_to_make_progress Education_teaching Presence "
-    "Process_start Research Supply Using"
-).split()
+TYPES = [
+    "Action",
+    "Assistance",
+    "Causation",
+    "Cause_to_make_progress",
+    "Education_teaching",
+    "Presence",
+    "Process_start",
+    "Research",
+    "Supply",
+    "Using",
+]
 #: The baseline's inverse penalties and thresholds, chosen on dev at 20 examples a type.
 TRIGGER_C, TRIGGER_THRESHOLD, LINK_C, LINK_THRESHOLD = 0.1, 0.25, 0.03, 0.1
 DISTANCES = (-20, -12, -8, -5, -3, -2, -1, 0, 1, 2, 3, 4, 6, 9, 13, 21)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import combinations
+from math import inf
 from typing import NamedTuple
 
 import torch
@@ -24,6 +26,7 @@ REACH = 60
 DEFAULT_CALIBRATION = (1.0, 0.7)
 
 _LEAST_MAX_WIDTH = 12
+_SECOND_ROLE = 0.4
 #: The PropBank roles that are features of their own. All the others share one.
 _PROPBANK = (
     *(f"ARG{number}" for number in range(5)),
@@ -48,7 +51,13 @@ class ArgumentModel:
     max_width: int
     centre: Tensor  # (width,), the mean vector
     weights: Tensor  # (roles, Choices.n_weights); types share the roles that have one name
+    #: The types in whose examples some words have two roles.
+    overlapping: list[str]
     calibration: Sequence[float] = DEFAULT_CALIBRATION
+
+    def second_threshold(self, event_type: str) -> float:
+        """The score for a further role on words that have one."""
+        return _SECOND_ROLE if event_type in self.overlapping else inf
 
     def logits(self, event_type: str, choices: Choices) -> Tensor:
         """(spans, the type's roles) log odds, before calibration."""
@@ -107,7 +116,8 @@ class ArgumentData:
         n_roles = len(_role_names(self.ontology))
         untrained = torch.zeros(n_roles, self.events[0].choices.n_weights if self.events else 0)
         weights = fit_choices(groups, n_roles) if groups else untrained
-        return ArgumentModel(self.ontology, self.max_width, self.centre, weights)
+        overlapping = sorted({e.gold.type for e in self.events if _has_overlap(e.gold)})
+        return ArgumentModel(self.ontology, self.max_width, self.centre, weights, overlapping)
 
 
 def within_reach(trigger: Extent, sentence: Extent) -> Extent:
@@ -141,6 +151,10 @@ def _propbank_roles(base: Base, windows: Sequence[Window]) -> Iterator[Tensor]:
             scores = torch.tensor([link.score for link in frame.links])
             roles.index_put_(tuple(places.T), scores, accumulate=True)
         yield roles
+
+
+def _has_overlap(event: MarkedEvent) -> bool:
+    return any(a[0] < b[1] and b[0] < a[1] for (a, _), (b, _) in combinations(event.links or (), 2))
 
 
 def _marked(event: LinkedEvent, roles: list[str]) -> Tensor:

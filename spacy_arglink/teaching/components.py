@@ -27,6 +27,7 @@ from ..io.files import replacing
 from ..io.versions import TAUGHT_MODEL
 from ..pipe.event_head import EventHead
 from ..pipe.head import check_threshold
+from ..pipe.weights import DEFAULT_WEIGHTS
 from ..tasks.arg_linker.component import ArgLinker, PlacedQuery
 from ..tasks.arg_linker.types import LinkScores, ScoredSet
 from ..tasks.event_trigger.component import EventTrigger
@@ -148,10 +149,12 @@ class Taught(EventHead):
                 "missing or empty. Run `arglink teach` on your examples again."
             )
         else:
+            options = " --alone" * self.alone
+            options += f" --weights {self.base.source}" * (self.base.source != DEFAULT_WEIGHTS)
             warnings.warn(
                 f"{folder} was taught on other weights than the installed ones, so it learns its "
                 f"examples again at each load. To keep the result: arglink teach {source} -o "
-                f"{folder.parent}{' --alone' * self.alone}",
+                f"{folder.parent}{options}",
                 stacklevel=1,
             )
             with plain_tensors():
@@ -212,9 +215,7 @@ class TaughtLinker(Taught, ArgLinker):
 
     def refit(self, docs: list[Doc]) -> ArgumentModel:
         data = ArgumentData(self.base, encode_examples(docs, self.base))
-        return fit_arguments(data, self.taught_threshold, self.second_role_threshold, lambda: None)[
-            0
-        ]
+        return fit_arguments(data, self.taught_threshold, lambda: None)[0]
 
     def prepare(self, words: Words, offset: int) -> list[PlacedQuery]:
         return [query for query in super().prepare(words, offset) if not self._taught_type(query)]
@@ -229,11 +230,12 @@ class TaughtLinker(Taught, ArgLinker):
         merged = [next(own if self._taught_type(query) else shipped) for query in queries]
         return super().decode(words, queries, merged)
 
-    def decision_rule(self, query: PlacedQuery) -> tuple[float, float, float]:
+    def decision_rule(self, query: PlacedQuery) -> tuple[float, float, float, float]:
         if not self._taught_type(query):
             return super().decision_rule(query)
         slope, shift = self.taught.calibration
-        return slope, shift, self.taught_threshold
+        second = self.taught.second_threshold(str(self._taught_type(query)))
+        return slope, shift, self.taught_threshold, second
 
     def _taught_type(self, query: PlacedQuery) -> str | None:
         name = list(self.learnt["ontology"])[query.type]

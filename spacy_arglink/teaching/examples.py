@@ -135,8 +135,8 @@ def _marked_events(words: Words) -> dict[int, list[MarkedEvent]]:
 
 
 def _in_folds(sentences: list[Sentence]) -> list[Sentence]:
-    """Each type is spread evenly. Equal sentences share a fold, as do those of one of many docs."""
-    by_document = len({s.document for s in sentences if s.events}) >= 5 * FOLDS
+    """Each type is spread evenly. Equal sentences share a fold, as do a Doc's if there are many."""
+    by_document = len({s.document for s in sentences if s.events}) >= 2 * FOLDS
     texts: dict[int, list[str]] = {}
     for sentence in sentences:
         texts.setdefault(sentence.document, []).extend(sentence.texts)

@@ -99,9 +99,7 @@ def _fit(nlp: Language, base: Base, docs: list[Doc], tell: Tell) -> Report:
         trigger_model = triggers.fit()
         bar.update()
         arguments = ArgumentData(base, sentences)
-        argument_model, by_role = fit_arguments(
-            arguments, linker.taught_threshold, linker.second_role_threshold, bar.update
-        )
+        argument_model, by_role = fit_arguments(arguments, linker.taught_threshold, bar.update)
     tables = taught_tables(arguments.ontology, docs)
     finder.set_taught(trigger_model, tables, stored)
     linker.set_taught(argument_model, tables, stored)

@@ -11,6 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations.coverage import annotates, mark_partial
+from ..corpora.catalogue import FORMATS, detect_format
 from ..corpora.conversion import blank, read_corpus
 from ..corpora.notes import Notes
 from ..corpora.spelling import unify_labels
@@ -29,6 +30,8 @@ def read_examples(
 ) -> list[Doc]:
     """Copies of the Docs to learn from. Strings are paths, unless one has a marked trigger."""
     sources = [examples] if isinstance(examples, str | PathLike | Doc) else list(examples)
+    if unknown := sorted(options.keys() - {"format"}.union(*(f.options for f in FORMATS.values()))):
+        raise ArglinkError(f"`teach` has no option {unknown[0]!r}.")
     nlp, notes = blank("en"), Notes()
     texts = [source for source in sources if isinstance(source, str)]
     docs: list[Doc] = []
@@ -37,7 +40,8 @@ def read_examples(
         placed = [(f"line {i}", line) for i, line in enumerate(lines, 1) if line.strip()]
         docs += inline.read_marked(placed, nlp, notes)
         sources = [source for source in sources if not isinstance(source, str)]
-    docs += [doc for source in sources for doc in _read(source, nlp, tell, options)]
+    for source in sources:
+        docs += _read(source, nlp, tell, options, is_only=len(sources) == 1)
     annotated = [doc for doc in docs if doc._.events is not None]
     if not any(doc._.events for doc in annotated):
         names = ", ".join(str(source) for source in sources if not isinstance(source, Doc))
@@ -63,7 +67,9 @@ def read_examples(
     return chosen
 
 
-def _read(source: Source, nlp: Language, tell: Tell, options: dict[str, Any]) -> list[Doc]:
+def _read(
+    source: Source, nlp: Language, tell: Tell, options: dict[str, Any], *, is_only: bool
+) -> list[Doc]:
     if isinstance(source, Doc):
         return [source]
     if not isinstance(source, str | PathLike):
@@ -75,6 +81,10 @@ def _read(source: Source, nlp: Language, tell: Tell, options: dict[str, Any]) ->
     if files and all(file.suffix == ".spacy" for file in files):
         docs, name, notes = read_docs(path, nlp.vocab), "a DocBin", Notes()
     else:
+        if not is_only and path.exists() and not options.get("format"):
+            # Among sources of several formats, an option is for those that have it.
+            known = FORMATS[detect_format(path)].options
+            options = {key: value for key, value in options.items() if key in known}
         docs, name, notes = read_corpus(path, nlp, **options)
     heading = f"Read {len(docs):,} documents from {path}, as {name}."
     tell("\n".join([heading, *notes.readings, *notes.lines()]))

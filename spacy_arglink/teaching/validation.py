@@ -61,7 +61,7 @@ def _found(
 
 
 def fit_arguments(
-    data: ArgumentData, threshold: float, second_role_threshold: float, advance: Advance
+    data: ArgumentData, threshold: float, advance: Advance
 ) -> tuple[ArgumentModel, dict[tuple[str, str], PRFScore]]:
     """The model, calibrated on the held-out events, and their scores by type and role."""
     held_out: list[tuple[LinkedEvent, Tensor]] = []
@@ -83,7 +83,7 @@ def fit_arguments(
             list(roles.values()),
             sentences=dict.fromkeys(spans, 0),
             threshold=least,
-            second_role_threshold=second_role_threshold,
+            second_role_threshold=model.second_threshold(event.gold.type),
             link_all=False,
         )
         return {(link.span, list(roles)[link.role]): link.score for link in chosen}

@@ -73,6 +73,15 @@ def test_given_triggers_and_candidates(taught):
     ]
 
 
+def test_words_get_a_second_role_only_if_an_example_has_one(taught, exported):
+    doc = taught.make_doc(OWN)
+    doc.spans["triggers"], doc.spans["candidates"] = [Span(doc, 2, 3, "Purchase")], [doc[0:2]]
+    assert links(taught(doc)._.events[0]) == [("buyer", "The council")]
+    lines = ["[Ode](giver, taker) [paid](*Pay) himself."] * 3
+    nlp = spacy_arglink.teach(lines, weights=exported, alone=True, verbose=False)
+    assert links(nlp("Ode paid himself.")._.events[0]) == [("giver", "Ode"), ("taker", "Ode")]
+
+
 def test_a_batch_equals_its_texts_one_by_one(taught):
     texts = ["", OWN, " \n", "bought", f"\n\n{OWN}  {TEXT}"]
     for text, doc in zip(texts, taught.pipe(texts), strict=True):
@@ -134,6 +143,8 @@ def test_mistakes_come_before_any_fit(blank, examples, tmp_path):
     (tmp_path / "notes.txt").write_text("Mine.")
     with pytest.raises(ArglinkError, match="`teach` did not write it"):
         spacy_arglink.teach(examples, tmp_path)
+    with pytest.raises(ArglinkError, match="no option 'alnoe'"):
+        spacy_arglink.teach(examples, alnoe=True)
     with pytest.raises(ArglinkError, match="no event to learn from"):
         spacy_arglink.teach([blank("Calm.")])
     with pytest.raises(ArglinkError, match="notes.txt.*\\[bought\\]\\(\\*Purchase\\)"):
