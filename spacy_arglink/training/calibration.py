@@ -29,7 +29,7 @@ def calibrate(nlp: Language, gold: list[Doc], exclude: Collection[str] = ()) -> 
             head.cfg[CALIBRATION] = {**(earlier or {}), **(fits or {})}
         if fits:
             fitted = True
-            msg.good(f"Calibrated {head.name}: {fits}")
+            msg.good(f"Calibrated {head.name}")
         elif fits is not None:
             outcome = "keeps its calibration" if earlier else "is not calibrated"
             msg.warn(f"{head.name} {outcome}: a fit needs {LEAST} predictions on dev.")
