@@ -28,7 +28,7 @@ class StoredForm:
 JSON_LAYOUT = StoredForm(1)
 SAVED_ENCODER = StoredForm(1)
 SAVED_HEAD = StoredForm(1)
-EXPORTED_WEIGHTS = StoredForm(1)
+EXPORTED_WEIGHTS = StoredForm(2)  # 2: equal matrices are stored once
 CHECKPOINT = StoredForm(1)
 PROGRESS_FILE = StoredForm(1)
 TRIAL_SCORES = StoredForm(1)

@@ -83,10 +83,28 @@ def join_weights(sources: Sequence[Weights], path: Path) -> None:
 
 def _write(tensors: dict[str, torch.Tensor], about: dict[str, Any], path: Path) -> None:
     checksums = {name: _checksum(_part(tensors, name)) for name in about}
-    metadata = {"version": EXPORTED_WEIGHTS.version, "components": about, "checksums": checksums}
+    copies = _copies(tensors)
+    metadata = {
+        "version": EXPORTED_WEIGHTS.version,
+        "components": about,
+        "checksums": checksums,
+        "copies": copies,
+    }
+    distinct = {key: tensor.clone() for key, tensor in tensors.items() if key not in copies}
     with replacing(path) as scratch:
-        save_file(tensors, scratch, metadata={"spacy_arglink": json.dumps(metadata)})
+        save_file(distinct, scratch, metadata={"spacy_arglink": json.dumps(metadata)})
         scratch.chmod(0o644)
+
+
+def _copies(tensors: dict[str, torch.Tensor]) -> dict[str, str]:
+    """For each matrix that equals an earlier one, that one's key: two heads can share a network."""
+    first: dict[tuple[torch.Size, bytes], str] = {}
+    originals = {
+        key: first.setdefault((tensor.shape, tensor.cpu().numpy().tobytes()), key)
+        for key, tensor in tensors.items()
+        if tensor.dim() > 1 and tensor.any()
+    }
+    return {key: original for key, original in originals.items() if key != original}
 
 
 def _part(tensors: dict[str, torch.Tensor], name: str) -> dict[str, torch.Tensor]:
@@ -108,6 +126,7 @@ class Weights:
             EXPORTED_WEIGHTS.check(metadata["version"], str(path))
             self.components: dict[str, Any] = metadata["components"]
             self._checksums: dict[str, str] = metadata.get("checksums", {})
+            self._copies: dict[str, str] = metadata.get("copies", {})
 
     @property
     def license(self) -> str | None:
@@ -127,7 +146,7 @@ class Weights:
             else part
             for name, part in self.components.items()
         }
-        _write(load_file(self.path), about, path)
+        _write(self._read(), about, path)
 
     def load_encoder(self, encoder: Encoder, name: str) -> None:
         """Add the trained updates to the public encoder."""
@@ -189,9 +208,13 @@ class Weights:
             )
         return self.components[name]
 
-    def _tensors(self, name: str) -> dict[str, torch.Tensor]:
+    def _read(self) -> dict[str, torch.Tensor]:
         with reading(self.path):
-            tensors = _part(load_file(self.path), name)
+            tensors = load_file(self.path)
+            return tensors | {key: tensors[original] for key, original in self._copies.items()}
+
+    def _tensors(self, name: str) -> dict[str, torch.Tensor]:
+        tensors = _part(self._read(), name)
         if name in self._checksums and self._checksums[name] != _checksum(tensors):
             raise damaged(self.path, f"the weights of {name!r} do not match their checksum")
         return check_values(tensors, str(self.path))

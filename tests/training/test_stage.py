@@ -9,7 +9,13 @@ from spacy_arglink import ArglinkError
 from spacy_arglink.encoder.bert import BertEncoder
 from spacy_arglink.encoder.model import get_encoder
 from spacy_arglink.pipe.head import CALIBRATION
-from spacy_arglink.pipe.weights import WEIGHTS_FILE, find_weights
+from spacy_arglink.pipe.weights import (
+    WEIGHTS_FILE,
+    Weights,
+    find_weights,
+    save_weights,
+    trained_module,
+)
 from spacy_arglink.pretrained.loader import load_export
 from spacy_arglink.training import run
 from spacy_arglink.training.corpus import create_corpus
@@ -71,6 +77,20 @@ def test_frozen_parts_stay_as_they_are_and_the_encoder_runs_once(
     assemble(tmp_path / "joined", [first, tmp_path / "export"])
     joined = load_file(tmp_path / "joined" / WEIGHTS_FILE)
     assert all(joined[key].equal(new[key]) for key in new)
+
+
+def test_a_network_that_two_heads_share_is_stored_once(first, tmp_path):
+    nlp = load_export(first)
+    save_weights(nlp, tmp_path / "one")
+    settings = dict(nlp.config["components"]["discourse_rel"])
+    twin = nlp.add_pipe(settings.pop("factory"), "twin", config=settings)
+    find_weights(str(first)).load_head(twin, "discourse_rel")
+    save_weights(nlp, tmp_path / "two")
+    one, two = (load_file(tmp_path / name) for name in ("one", "two"))
+    assert all(two[key].dim() < 2 or not two[key].any() for key in two.keys() - one.keys())
+    Weights(tmp_path / "two").load_head(twin, "twin")
+    loaded, original = (trained_module(nlp.get_pipe(n)) for n in ("twin", "discourse_rel"))
+    assert all(map(torch.equal, loaded.parameters(), original.parameters()))
 
 
 def test_heads_of_two_encoders_are_not_joined(first, exported, tmp_path):
