@@ -77,9 +77,11 @@ def fit_heads_step(
     """Train or resume each NAME.cfg in CONFIGS, in pipeline order, and export it to OUTPUT/NAME.
 
     OUTPUT/all joins paths.init_from and the heads so far, and the next head starts from it.
+    So NAME.stage2.cfg can go on from NAME.cfg.
     """
     positions = {task.name: task.position for task in all_tasks()}
-    if not (paths := sorted(configs.glob("*.cfg"), key=lambda p: (positions.get(p.stem, 0), p))):
+    paths = sorted(configs.glob("*.cfg"), key=lambda p: (positions.get(p.name.split(".")[0], 0), p))
+    if not paths:
         raise ArglinkError(f"{configs} is no folder with .cfg files.")
     earlier: dict[str, str] = {}
     for path in paths:
