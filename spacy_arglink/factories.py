@@ -221,7 +221,7 @@ def make_arg_referent(
         "triggers_key": "triggers",
         "threshold": 0.4,
         "cause_threshold": 0.3,
-        "before_threshold": 0.3,
+        "before_threshold": 0.35,
         "plot_links": False,
         "scorer": {"@scorers": "spacy_arglink.incident_scorer.v1"},
     },

@@ -6,10 +6,13 @@ import spacy
 import torch
 from spacy.tokens import Doc
 from spacy.training import Example
+from thinc.api import Adam
 
 from spacy_arglink import Event, EventLink, Incident
 from spacy_arglink.errors import ArglinkError
 from spacy_arglink.pipe.head import CALIBRATION
+from spacy_arglink.pipe.model import get_network
+from spacy_arglink.pipe.weights import WEIGHTS_FILE, save_weights
 from spacy_arglink.tasks.event_links.gold import PLOTS
 from spacy_arglink.tasks.event_links.graph import Paths, without_conflicts
 from spacy_arglink.tasks.event_links.link_scoring import score_links
@@ -127,6 +130,27 @@ def test_gold_without_links_trains_a_head_that_writes_none():
         doc._.gold_fields, doc._.event_links = {}, None
     doc, _ = run(fit(nlp, 1, gold))
     assert doc._.incidents and doc._.event_links is None
+
+
+@pytest.mark.parametrize(("only", "moves"), [("links", True), ("incidents", False)])
+def test_one_part_can_train_alone(nlp, tmp_path, only, moves):
+    save_weights(nlp, tmp_path / WEIGHTS_FILE)
+    second = tiny_pipeline(None, ["event_links"], CNN)
+    head, batch = second.get_pipe("event_links"), examples(fact_gold(second.vocab))
+    head.initialize(lambda: batch, init_from=str(tmp_path), only=only)
+    start = {key: p.clone() for key, p in get_network(head.model).named_parameters()}
+    head.update(batch, sgd=Adam(0.01, L2=0.2))
+    moved = [k for k, p in get_network(head.model).named_parameters() if not p.equal(start[k])]
+    assert {key.startswith("links.") for key in moved} == {moves}
+
+
+@pytest.mark.parametrize(("only", "message"), [("links", "no links to learn"), ("cause", "`only`")])
+def test_a_part_that_cannot_train_is_an_error(only, message):
+    gold = story(incidents=[[0, 1]])
+    gold._.gold_fields, gold._.event_links = {}, None
+    head = tiny_pipeline(None, ["event_links"], CNN).get_pipe("event_links")
+    with pytest.raises(ArglinkError, match=message):
+        head.initialize(lambda: examples([gold]), only=only)
 
 
 def test_plot_links_need_their_own_gold(nlp, monkeypatch):

@@ -55,7 +55,9 @@ _ACROSS_TYPES = 0.3
 #: About the pairs of incidents in a batch. A mean would let a batch with few links outweigh others.
 _LINK_LOSS_SCALE = 200
 #: Calibration sees links from this chance up, so that it holds for lower thresholds too.
-_CALIBRATED_FROM = 0.15
+_CALIBRATED_FROM = 0.08
+#: What is learnt for each value of `only`.
+_PARTS = {"incidents": {SAME}, "links": {CAUSE, BEFORE, PLOT}, None: {SAME, CAUSE, BEFORE, PLOT}}
 
 
 @dataclass(frozen=True)
@@ -100,6 +102,7 @@ class EventLinks(ThresholdHead):
         self.cause_threshold = check_threshold(cause_threshold, "cause_threshold")
         self.before_threshold = check_threshold(before_threshold, "before_threshold")
         self.plot_links = plot_links
+        self._only: str | None = None
 
     def initialize(
         self,
@@ -108,15 +111,20 @@ class EventLinks(ThresholdHead):
         nlp: Language | None = None,
         init_from: str | None = None,
         from_shipped: bool = False,
+        only: str | None = None,
     ) -> None:
+        """With `only`, training leaves the other part of the network as it starts."""
+        if only not in _PARTS:
+            raise ArglinkError(f'`only` must be "incidents" or "links", not {only!r}.')
+        self._only = only
         start = self.starting_point(init_from, from_shipped)
-        known = set(start.learnt["links"] if start else ())
-        known = known.union(*map(taught, references(get_examples)))
-        if not known:
+        known = set[str]().union(*map(taught, references(get_examples))) & _PARTS[only]
+        if not known and (only or not start):
             raise ArglinkError(
-                f"{self.name!r} has nothing to learn: no Doc has doc._.incidents, or all the "
-                "doc._.event_links of a kind."
+                f"{self.name!r} has no {only or 'incidents or links'} to learn. Incidents need "
+                "doc._.incidents, and links a Doc with all its doc._.event_links of a kind."
             )
+        known.update(start.learnt["links"] if start else ())
         learnt = {"links": [kind for kind in (SAME, CAUSE, BEFORE, PLOT) if kind in known]}
         n_link_features = N_LINK_FEATURES if known - {SAME} else 0
         self.build(learnt, start, n_features=N_FEATURES, n_link_features=n_link_features)
@@ -166,7 +174,7 @@ class EventLinks(ThresholdHead):
     def prepare_gold(
         self, words: Words, offset: int, reference: Doc
     ) -> list[tuple[MentionPairs, PairTargets | LinkTargets]]:
-        story, complete = Story(reference), taught(reference)
+        story, complete = Story(reference), taught(reference) & _PARTS[self._only]
         mentions = [mention_of(event, words) for event, _ in story.events]
         incidents = [n for _, n in story.events]
         untyped = candidate_pairs(mentions, [None] * len(mentions))
@@ -176,7 +184,8 @@ class EventLinks(ThresholdHead):
         pairs = [(i, j) for i, j in untyped if incidents[i] != incidents[j]]
         if PLOT in complete:
             pairs = [(i, j) for i, j in pairs if mentions[i].sentence == mentions[j].sentence]
-        if pairs and (story.links or complete - {SAME}) and self.learnt["links"] != [SAME]:
+        learns_links = self._only != "incidents" and self.learnt["links"] != [SAME]
+        if learns_links and pairs and (story.links or complete - {SAME}):
             if torch.rand(1).item() < _WITHOUT_DETAILS:
                 mentions = [replace(m, status=None, details=Details()) for m in mentions]
             item = _item(mentions, pairs, offset, for_links=True)

@@ -43,7 +43,7 @@ class LinkNetwork(nn.Module):
 
 def vote(logits: Tensor) -> Tensor:
     """From (members, pairs, outputs) to (pairs, outputs)."""
-    order_share = logits.new_tensor([0.0, 0.7, 0.0, 0.5])
+    order_share = logits.new_tensor([0.0, 0.7, 0.35, 0.5])
     return logits[1:].mean(0).lerp(logits[0], order_share)
 
 

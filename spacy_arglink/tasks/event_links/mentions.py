@@ -22,7 +22,7 @@ FIRST, LATEST, ALIKE = 6, 20, 6
 #: The words on each side of a trigger that the network reads, within its sentence.
 CONTEXT_WORDS = 16
 N_FEATURES = 23
-N_LINK_FEATURES = N_FEATURES + 29
+N_LINK_FEATURES = N_FEATURES + 35
 
 _PLACE = "place"
 #: A place with a lower score is likelier wrong than right, and must not split an incident.
@@ -159,6 +159,8 @@ def pair_features(first: Mention, second: Mention) -> list[float]:
 def link_features(mentions: Sequence[Mention], pairs: Sequence[Pair]) -> Iterator[list[float]]:
     """`pair_features`, with what bears on cause and order."""
     crowds = Counter(mention.sentence for mention in mentions)
+    repeats = Counter(mention.stem for mention in mentions)
+    opening = {mention.stem for mention in mentions if mention.sentence == 0}
     sentences = [None, *(mention.sentence for mention in mentions), None]
     people = [set().union(*mention.details.participants.values()) for mention in mentions]
     alone = [
@@ -169,6 +171,9 @@ def link_features(mentions: Sequence[Mention], pairs: Sequence[Pair]) -> Iterato
             mention.status == "possible",
             mention.status == "negated",
             mention.details.time is not None,
+            log1p(min(repeats[mention.stem], 20) - 1),
+            mention.sentence > 0 and mention.stem in opening,
+            log1p(mention.trigger[1] - mention.trigger[0] - 1),
         )
         for i, mention in enumerate(mentions)
     ]
