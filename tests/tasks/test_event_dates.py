@@ -207,6 +207,17 @@ def test_a_month_in_an_old_story_gets_no_year():
     assert resolve("He *won* [in 1998]. He *left* [last May].") == ["1998", "2020-05"]
 
 
+def test_a_step_from_the_previous_time_is_taken_once():
+    start = "He *fled* [on 5 May 2020]. "
+    back = resolve(start + 2 * "He *won* [the previous day]. ")
+    assert back == ["2020-05-05", "2020-05-04", "2020-05-04"]
+    assert resolve(start + 2 * "He *won* [the next day]. ")[-1] == "2020-05-07"
+    doc = NLP("He fled on 5 May 2020. The next day he won and left.")
+    times = {1: doc[2:6], 11: doc[7:10], 13: doc[8:10]}
+    events = [Event(trigger=doc[i : i + 1], type="t", time=time) for i, time in times.items()]
+    assert resolve_dates(doc, events) == ["2020-05-05", "2020-05-06", "2020-05-06"]
+
+
 def test_a_distant_time_is_no_anchor():
     text = "He *fled* [Monday]. " + "Nothing more is known. " * 40 + "He *won* [the next day]."
     assert resolve(text) == ["2021-03-08", None]

@@ -78,10 +78,16 @@ def resolve_dates(doc: Doc, events: Sequence[Event]) -> list[str | None]:
     dates: dict[tuple[int, int], Parts] = {}
     by_type: dict[str, Parts] = {}
     previous: Parts = ()
-    previous_end = 0
+    previous_end, previous_expression = 0, None
     for (start, end), group in sorted(sharing.items()):
         found: Parts = ()
-        if expression := parse(_spelling(doc[start:end])):
+        expression = parse(_spelling(doc[start:end]))
+        # A step is taken once for overlapping spans, and for "the previous day" said twice.
+        steps_back = isinstance(expression, Shift) and expression.amount < 0
+        reach = _ANCHOR_REACH if steps_back else -1
+        if previous and expression == previous_expression and start - previous_end <= reach:
+            found = previous
+        elif expression:
             i = bisect_left(starts, start)
             context = _Context(
                 reference,
@@ -91,7 +97,7 @@ def resolve_dates(doc: Doc, events: Sequence[Event]) -> list[str | None]:
             )
             found = _resolve(expression, context)
         dates[start, end] = previous = found
-        previous_end = end
+        previous_end, previous_expression = end, expression
         by_type.update((event.type, found) for event in group)
     return [None if e.time is None else _iso(dates[e.time.start, e.time.end]) for e in events]
 
