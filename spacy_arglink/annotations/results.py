@@ -12,9 +12,10 @@ from typing import Any
 from spacy.tokens import Doc, Span
 
 from .fields import Field, Layer, ResultType, Value
-from .layers import EVENT, EVENTS, LAYERS, LINKS
+from .layers import CLAUSE_RELATIONS, EVENT, EVENTS, LAYERS, LINKS, RELATIONS
+from .senses import unrepeated
 from .storage import Offsets, SpanStore, StoredRecord, offsets
-from .types import Event, read_only, self_link_error
+from .types import DiscourseRelation, Event, read_only, self_link_error
 
 #: A trigger's offsets, and the event's position among those on that trigger.
 EventKey = tuple[int, int, int]
@@ -107,6 +108,12 @@ def annotated_layers(doc: Doc) -> dict[Layer, list[Any]]:
     """The results of each layer that is not None."""
     found = {layer: read_layer(layer, doc) for layer in LAYERS.values()}
     return {layer: results for layer, results in found.items() if results is not None}
+
+
+def relations_once(doc: Doc) -> list[DiscourseRelation]:
+    """Those of both layers."""
+    first = read_layer(RELATIONS, doc) or []
+    return [*first, *unrepeated(read_layer(CLAUSE_RELATIONS, doc), first)]
 
 
 def update_events(doc: Doc, update: Callable[[int, Event], Event]) -> None:

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 
 from .storage import Offsets, offsets
-from .types import DiscourseRelation, sense_at
+from .types import DiscourseRelation, describe_relation, sense_at
 
 LEVELS = (1, 2, 3)
 
@@ -45,6 +45,19 @@ def is_right(predicted: DiscourseRelation, gold: DiscourseRelation, level: int =
 
 def pair_of(relation: DiscourseRelation) -> tuple[Offsets, Offsets]:
     return offsets(relation.arg1), offsets(relation.arg2)
+
+
+def unrepeated(
+    relations: Iterable[DiscourseRelation] | None, known: Iterable[DiscourseRelation] | None
+) -> list[DiscourseRelation]:
+    """Without those that are `known`: gold may hold a relation in both of a Doc's layers."""
+
+    def key(relation: DiscourseRelation) -> tuple[object, ...]:
+        connective = map(offsets, relation.connective_parts or ())
+        return pair_of(relation), describe_relation(relation), *connective
+
+    keys = set(map(key, known or ()))
+    return [relation for relation in relations or () if key(relation) not in keys]
 
 
 def by_pair(

@@ -206,6 +206,12 @@ def _check_label(label: object, what: str) -> None:
         raise ValueError(f"{what} must be a non-empty string, not {label!r}.")
 
 
+class _Attributes(SimpleFrozenDict):
+    def __reduce__(self) -> tuple[type, tuple[dict[str, str]]]:
+        """A copy or a pickle is a plain dict, since it would be filled item by item."""
+        return dict, (dict(self),)
+
+
 def _checked_attributes(attributes: object) -> Mapping[str, str]:
     if not isinstance(attributes, Mapping):
         raise ValueError(
@@ -214,7 +220,7 @@ def _checked_attributes(attributes: object) -> Mapping[str, str]:
     for name, value in attributes.items():
         _check_label(name, "An attribute's name")
         _check_label(value, f"The value of the attribute {name!r}")
-    return SimpleFrozenDict(
+    return _Attributes(
         attributes,
         error="These attributes are a read-only view. Assign new events to doc._.events to change "
         "what the Doc holds.",

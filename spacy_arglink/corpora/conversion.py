@@ -12,6 +12,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations.coverage import mark_partial
+from ..annotations.results import annotated_layers
 from ..errors import ArglinkError
 from ..io.docbin import docs_to_bytes
 from ..io.files import replacing
@@ -22,7 +23,7 @@ from .holdout import hold_out
 from .notes import Notes
 from .reading import SPLITS, ReadRequest
 from .report import data_report
-from .spelling import unify_labels
+from .spelling import note_lookalikes, unify_labels
 from .summary import Summary, count_contents
 
 
@@ -57,9 +58,10 @@ def read_corpus(
     docs = list(FORMATS[name].read(request))
     if FORMATS[name].typed:
         unify_labels(docs, request.notes)
+        note_lookalikes(docs, request.notes)
     if partial:
         mark_partial(docs)
-    is_empty = not any(doc._.events or doc._.discourse_relations for doc in docs)
+    is_empty = not any(results for doc in docs for results in annotated_layers(doc).values())
     if not docs or (request.notes.dropped and is_empty):
         where = "" if split is None else f" in the split {split}"
         causes = "".join(f"\n{line}" for line in request.notes.lines())

@@ -17,7 +17,7 @@ from .reading import ReadRequest, Sample
 
 
 def recognise(sample: Sample) -> bool:
-    return "text" in sample.keys and sample.has_any("events", "discourse_relations")
+    return "text" in sample.keys and sample.has_any(*LAYERS)
 
 
 def read(request: ReadRequest) -> Iterator[Doc]:

@@ -10,6 +10,7 @@ from spacy.tokens import Doc
 from ..annotations import Event
 from ..annotations.coverage import annotates
 from ..annotations.groups import read_group
+from ..annotations.results import relations_once
 from ..annotations.storage import offsets
 from ..text.sentences import sentence_starts
 from .attributes import attribute_labels
@@ -43,7 +44,7 @@ class _Census:
         self.senses = Counter(
             sense
             for doc in docs
-            for relation in doc._.discourse_relations or ()
+            for relation in relations_once(doc)
             for sense in relation.accepted_senses
         )
         self.bare = self.spans = self.unlinked = 0

@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from difflib import SequenceMatcher
 
 from spacy.tokens import Doc
 
-from ..annotations import Event, update_events
+from ..annotations import DiscourseRelation, Event, update_events
+from ..annotations.fields import Layer
+from ..annotations.layers import CLAUSE_RELATIONS, EVENTS, PREDICATES, RELATIONS
+from ..annotations.results import read_layer, relations_once, write_layer
+
+#: A label is compared with this many of the commonest, so that time stays linear.
+_MOST_COMPARED = 200
 
 
 def label_key(label: str) -> str:
@@ -17,12 +25,9 @@ def label_key(label: str) -> str:
 
 
 def labels_in(docs: Iterable[Doc]) -> Iterator[str]:
-    """Each use of an event type, a role or a sense."""
-    for doc in docs:
-        for event in doc._.events or ():
-            yield from (event.type, *(argument.role for argument in event.arguments))
-        for relation in doc._.discourse_relations or ():
-            yield from relation.accepted_senses
+    """Each use of an event type, a role, an attribute or a sense."""
+    for counts in _count_labels(docs).values():
+        yield from counts.elements()
 
 
 def near_misses(gold: Iterable[str], predicted: Iterable[str]) -> Counter[str]:
@@ -37,36 +42,79 @@ def near_misses(gold: Iterable[str], predicted: Iterable[str]) -> Counter[str]:
 
 
 def unify_labels(docs: Sequence[Doc], notes: Counter[str]) -> None:
-    """Give each event type, role and sense its commonest spelling."""
-    events = [doc._.events or () for doc in docs]
-    relations = [doc._.discourse_relations or () for doc in docs]
+    """Give each event type, role, attribute and sense its commonest spelling."""
     before = notes.total()
-    types = _speller((e.type for group in events for e in group), notes)
-    roles = _speller((a.role for group in events for e in group for a in e.arguments), notes)
-    senses = _speller((s for group in relations for r in group for s in r.accepted_senses), notes)
+    spell = {kind: _speller(counts, notes) for kind, counts in _count_labels(docs).items()}
     if notes.total() == before:
         return
 
-    def respelt(_: int, event: Event) -> Event:
-        arguments = [replace(argument, role=roles(argument.role)) for argument in event.arguments]
-        return replace(event, type=types(event.type), arguments=arguments)
+    def event(old: Event, layer: Layer) -> Event:
+        types, roles = spell[f"types of {layer.name}"], spell[f"roles of {layer.name}"]
+        arguments = [replace(each, role=roles(each.role)) for each in old.arguments]
+        attributes = old.attributes and {
+            spell["attributes"](name): spell[_values_of(name)](value)
+            for name, value in old.attributes.items()
+        }
+        return replace(old, type=types(old.type), arguments=arguments, attributes=attributes)
 
-    for doc, its_relations in zip(docs, relations, strict=True):
-        update_events(doc, respelt)
-        if its_relations:
-            doc._.discourse_relations = [
-                replace(
-                    relation,
-                    sense=relation.sense and senses(relation.sense),
-                    gold_senses=relation.gold_senses and list(map(senses, relation.gold_senses)),
-                )
-                for relation in its_relations
-            ]
+    def relation(old: DiscourseRelation) -> DiscourseRelation:
+        senses = old.gold_senses and [spell["senses"](sense) for sense in old.gold_senses]
+        return replace(old, sense=old.sense and spell["senses"](old.sense), gold_senses=senses)
+
+    for doc in docs:
+        update_events(doc, lambda _, old: event(old, EVENTS))
+        if predicates := read_layer(PREDICATES, doc):
+            write_layer(PREDICATES, doc, [event(each, PREDICATES) for each in predicates])
+        for layer in (RELATIONS, CLAUSE_RELATIONS):
+            if relations := read_layer(layer, doc):
+                write_layer(layer, doc, map(relation, relations))
 
 
-def _speller(labels: Iterable[str], notes: Counter[str]) -> Callable[[str], str]:
+def note_lookalikes(docs: Sequence[Doc], notes: Counter[str]) -> None:
+    """Types and roles that may be slips for commoner ones. Only a person can tell."""
+    labels = _count_labels(docs)
+    for counts in (labels["types of events"], labels["roles of events"]):
+        ranked = counts.most_common()
+        for rank, (label, count) in enumerate(ranked):
+            for other, usual in ranked[: min(rank, _MOST_COMPARED)]:
+                if _looks_like(label, other, is_rare=count <= 2 and usual >= 3 * count):
+                    notes[f"labels {label!r} kept, though they look like {other!r}"] += count
+                    break
+
+
+def _looks_like(label: str, other: str, is_rare: bool) -> bool:
+    """The same but for spaces and signs, or a rare label with letters swapped, added or lost."""
+    one, two = (re.sub(r"[\W_]", "", label_key(each)) for each in (label, other))
+    if one == two or not is_rare or re.findall(r"\d", one) != re.findall(r"\d", two):
+        return one == two
+    ours, theirs = Counter(one), Counter(two)
+    if max((ours - theirs).total(), (theirs - ours).total()) > 1:
+        return False
+    return SequenceMatcher(None, one, two).ratio() >= (0.6 if ours == theirs else 0.8)
+
+
+def _count_labels(docs: Iterable[Doc]) -> dict[str, Counter[str]]:
+    """By their kind, since a role may be spelt like a type."""
+    labels: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for doc in docs:
+        for layer in (EVENTS, PREDICATES):
+            for event in read_layer(layer, doc) or ():
+                labels[f"types of {layer.name}"][event.type] += 1
+                labels[f"roles of {layer.name}"].update(each.role for each in event.arguments)
+                for attribute, value in (event.attributes or {}).items():
+                    labels["attributes"][attribute] += 1
+                    labels[_values_of(attribute)][value] += 1
+        labels["senses"].update(s for each in relations_once(doc) for s in each.accepted_senses)
+    return labels
+
+
+def _values_of(attribute: str) -> str:
+    return f"values of {label_key(attribute)}"
+
+
+def _speller(counts: Counter[str], notes: Counter[str]) -> Callable[[str], str]:
     usual: dict[str, str] = {}
-    for label, count in Counter(labels).most_common():
+    for label, count in counts.most_common():
         if (chosen := usual.setdefault(label_key(label), label)) != label:
             notes[f"labels {label!r} read as {chosen!r}"] += count
     return lambda label: usual.get(label_key(label), label)

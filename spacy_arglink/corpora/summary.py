@@ -10,6 +10,7 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ..annotations import KINDS
+from ..annotations.results import relations_once
 from .notes import Notes, count_lines
 
 
@@ -37,7 +38,7 @@ class Summary:
 def count_contents(docs: Sequence[Doc]) -> Counter[str]:
     events = [event for doc in docs for event in doc._.events or ()]
     arguments = [argument for event in events for argument in event.arguments]
-    relations = [relation for doc in docs for relation in doc._.discourse_relations or ()]
+    relations = [relation for doc in docs for relation in relations_once(doc)]
     kinds = Counter(relation.kind for relation in relations)
     return +Counter(
         {
@@ -48,9 +49,11 @@ def count_contents(docs: Sequence[Doc]) -> Counter[str]:
             "that are events": sum(argument.event is not None for argument in arguments),
             "that are discontinuous": sum(bool(argument.parts) for argument in arguments),
             "candidates": sum(len(doc.spans.get("candidates", ())) for doc in docs),
+            "links between events": sum(len(doc._.event_links or ()) for doc in docs),
             "predicates": sum(len(doc._.predicates or ()) for doc in docs),
             "relations": len(relations),
             **{f"of kind {kind}": kinds[kind] for kind in KINDS},
+            "with their connective marked": sum(bool(r.connective_parts) for r in relations),
             "with several senses": sum(len(r.accepted_senses) > 1 for r in relations),
             "with a discontinuous argument": sum(
                 bool(r.arg1_parts or r.arg2_parts) for r in relations

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -21,7 +21,7 @@ from ..annotations.layers import (
     RELATIONS,
 )
 from ..annotations.results import anchor_of, annotated_layers, spans_of
-from ..annotations.senses import pair_of
+from ..annotations.senses import unrepeated
 from ..annotations.types import describe_relation
 from ..io.jsonl import EventIndex
 from ..io.sense_names import CAUSE, EFFECT, connective_text, relation_name, side_names
@@ -54,7 +54,7 @@ def sheet(doc: Doc, marks: set[str], is_wrong: Judge = lambda *_: False) -> Mark
     relations = layers.pop(RELATIONS, [])
     for number, relation in enumerate(relations):
         drawn.add_relation(f"r{number}", relation, in_first_layer=True)
-    for number, relation in _unrepeated(layers.pop(CLAUSE_RELATIONS, []), relations):
+    for number, relation in enumerate(unrepeated(layers.pop(CLAUSE_RELATIONS, []), relations)):
         drawn.add_relation(f"c{number}", relation, in_first_layer=False)
     for number, predicate in enumerate(layers.pop(PREDICATES, [])):
         drawn.add_predicate(f"p{number}", predicate)
@@ -62,16 +62,6 @@ def sheet(doc: Doc, marks: set[str], is_wrong: Judge = lambda *_: False) -> Mark
         for number, result in enumerate(results):
             drawn.add_result(f"{layer.name}-{number}", layer.result, result)
     return drawn.markup()
-
-
-def _unrepeated(
-    relations: Sequence[DiscourseRelation], drawn: Sequence[DiscourseRelation]
-) -> Iterator[tuple[int, DiscourseRelation]]:
-    """Gold may hold a relation in both layers."""
-    known = {(pair_of(relation), describe_relation(relation)) for relation in drawn}
-    return (
-        (i, r) for i, r in enumerate(relations) if (pair_of(r), describe_relation(r)) not in known
-    )
 
 
 class _Sheet(Drawing):

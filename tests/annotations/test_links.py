@@ -155,6 +155,7 @@ def test_attributes_are_strings_and_read_only(doc, blank):
         from_dict(data, blank)
     with pytest.raises(NotImplementedError, match="read-only"):
         doc._.events[2].attributes["Severity"] = "low"
+    assert pickle.loads(pickle.dumps(doc._.events[2].attributes)) == {"Severity": "high"}
 
 
 def test_gold_may_have_only_one_kind_of_link(doc, blank):

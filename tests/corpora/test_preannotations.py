@@ -13,6 +13,7 @@ from spacy_arglink.corpora.tools.label_studio_tasks import labelling_config, to_
 from spacy_arglink.corpora.tools.preannotations import Scheme, to_graph
 from spacy_arglink.io.jsonl_reader import set_source
 
+ALIKE = "labels 'trade_recall_n_a' kept, though they look like 'trade.recall.n/a'"
 TEXT = (
     "🔥 Norvo \ufffd fell.\r\nOn Monday it recalled red and blue kettles 🫖 and old\r\n  pans, "
     "which angered shops."
@@ -84,14 +85,14 @@ def test_brat_loses_nothing(doc, blank, tmp_path):
     write_brat(tmp_path, doc)
     (again,), name, notes = read_corpus(tmp_path, blank)
     assert (name, content(again)) == ("brat", content(doc))
-    assert [cause[:38] for cause in notes] == ["pre-annotations that nobody has edited"]
+    assert [cause[:38] for cause in notes] == ["pre-annotations that nobody has edited", ALIKE[:38]]
     assert again._.gold_fields == {"events.time": True, "events.arguments.referent": True}
 
 
 def test_label_studio_loses_nothing(doc, blank, tmp_path):
     export = submit(tmp_path / "export.json", to_task(to_graph(doc), 0.5))
     (again,), name, notes = read_corpus(export, blank)
-    assert (name, notes, content(again)) == ("label-studio", {}, content(doc))
+    assert (name, notes, content(again)) == ("label-studio", {ALIKE: 1}, content(doc))
 
 
 def test_the_files_keep_to_the_rules_of_brat(doc, tmp_path):
@@ -144,7 +145,7 @@ def test_corrections_in_brat(doc, blank, tmp_path):
     recall, _, anger = again._.events
     assert (recall.type, recall.status) == ("trade.recall.n/a", "possible")
     assert (anger.arguments[1].role, anger.arguments[1].span.text) == ("place", "shops")
-    assert notes == {"pre-annotations skipped: nobody has edited them": 1}
+    assert notes == {"pre-annotations skipped: nobody has edited them": 1, ALIKE: 1}
 
 
 def test_brat_files_without_their_manifest_or_with_another_text(doc, blank, tmp_path):
@@ -167,7 +168,7 @@ def test_corrections_in_label_studio(doc, blank, tmp_path):
     results.append({"type": "relation", "from_id": "new", "to_id": "who", "labels": []})
     (again,), _, notes = read_corpus(submit(tmp_path / "export.json", task), blank)
     assert (again._.events[0].type, again._.events[0].arguments) == ("Fall", [])
-    assert list(notes) == ["arrows dropped: they have no label, which would be the role"]
+    assert list(notes) == ["arrows dropped: they have no label, which would be the role", ALIKE]
 
 
 def test_predictions_are_no_gold_until_they_are_submitted(doc, blank, tmp_path):

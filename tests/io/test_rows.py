@@ -32,7 +32,7 @@ def test_one_row_for_each_incident(docs):
         ("trigger_end", 15),
         ("reference_date", "2021-03-07"),
         ("caused_by", None),
-        ("led_to", None),
+        ("led_to", "Death (1)"),
         ("time_order", 0),
         ("not_before", None),
         ("not_after", None),

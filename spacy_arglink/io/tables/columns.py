@@ -13,8 +13,9 @@ from spacy.tokens import Doc, Span
 from ...annotations import Incident
 from ...annotations.dates import get_reference_date
 from ...annotations.fields import Field, Layer, ResultType, Value
-from ...annotations.layers import EVENT, EVENTS, INCIDENTS, LINKS
+from ...annotations.layers import CLAUSE_RELATIONS, EVENT, EVENTS, INCIDENTS, LINKS, RELATIONS
 from ...annotations.results import read_layer
+from ...annotations.senses import unrepeated
 from ..jsonl import EventIndex, source_of
 from .excerpts import Excerpts
 from .graph import IncidentGraph
@@ -31,6 +32,8 @@ class DocView:
         self.index = EventIndex(read_layer(EVENTS, doc) or [])
 
     def results(self, layer: Layer) -> Iterable[Any]:
+        if layer is CLAUSE_RELATIONS:
+            return unrepeated(read_layer(layer, self.doc), read_layer(RELATIONS, self.doc))
         return self.index.events if layer is EVENTS else read_layer(layer, self.doc) or []
 
     @cached_property
