@@ -1,6 +1,8 @@
 """`discourse_rel`: says how two spans relate, by default each two adjacent sentences."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -12,7 +14,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model
 from torch import Tensor
 
-from ...annotations import KINDS, KINDS_WITH_SENSE, DiscourseRelation
+from ...annotations import KINDS, KINDS_WITH_SENSE, DiscourseRelation, sense_at
 from ...annotations.groups import read_group
 from ...encoder.model import use_cache
 from ...errors import ArglinkError
@@ -26,11 +28,13 @@ from ...pipe.senses.network import RelationScores
 from ...pipe.senses.pairs import Pair, make_pair
 from ...text.words import Extent, Words, describe
 from .calibration import fit_scales
+from .gold import connective_views, plain_views
 from .task import TASK
 
 
 class DiscourseRel(Head):
     task = TASK
+    cause_weight = 1.0
 
     def __init__(
         self,
@@ -66,11 +70,16 @@ class DiscourseRel(Head):
         cache: str | None = None,
         init_from: str | None = None,
         from_shipped: bool = False,
+        cause_weight: float = 1.0,
     ) -> None:
         """The labels come from the data. Giving `senses` also turns on every kind.
 
         `cache` is a folder for the output of a pair encoder without segment embeddings.
+        `cause_weight` multiplies the loss of the senses of implicit causes.
         """
+        if not 0 < cause_weight < math.inf:
+            raise ArglinkError(f"`cause_weight` must be above zero, not {cause_weight}.")
+        self.cause_weight = cause_weight
         if encodes_pairs(self.model):
             use_cache(self.model.get_ref("tok2vec"), cache)
         elif cache:
@@ -138,23 +147,18 @@ class DiscourseRel(Head):
     def prepare_gold(
         self, words: Words, offset: int, reference: Doc
     ) -> list[tuple[Pair, RelationTarget]]:
-        """The gold pairs, and the adjacent sentences that gold relations join.
-
-        Gold arguments leave the connective out, and raw text has whole sentences with it.
-        """
-        sentences = words.sentences()
-        gold: dict[tuple[Extent, Extent], list[DiscourseRelation]] = {}
-        for relation in reference._.discourse_relations or ():
-            pair = words.extent(relation.arg1), words.extent(relation.arg2)
-            left, right = words.sentence[pair[0][1] - 1], words.sentence[pair[1][0]]
-            whole = [(sentences[left], sentences[right])] if right == left + 1 else []
-            for key in dict.fromkeys([pair, *whole]):
-                gold.setdefault(key, []).append(relation)
-        labels = SenseLabels.of(self.learnt, self.flat_senses)
-        return [
-            (make_pair(words, offset, *pair), labels.target(relations, self.name))
-            for pair, relations in gold.items()
-        ]
+        views = plain_views(words, reference._.discourse_relations or ())
+        if reads_connectives := get_network(self.model).spec.get("connectives"):
+            views += list(connective_views(words, views))
+        labels, prepared = SenseLabels.of(self.learnt, self.flat_senses), []
+        for arguments, relations, connective in views:
+            target = labels.target(relations, self.name)
+            if any(map(_is_implicit_cause, relations)):
+                target = replace(target, sense_weight=self.cause_weight)
+            elif reads_connectives and target.sense_weight:
+                target = replace(target, sense_weight=1.0)
+            prepared.append((make_pair(words, offset, *arguments, connective), target))
+        return prepared
 
     def loss(self, results: list[RelationScores], targets: list[RelationTarget]) -> Tensor:
         kinds = torch.stack([scores.kinds for scores in results])
@@ -179,3 +183,8 @@ class DiscourseRel(Head):
                 f"{describe(words.doc)} they hold {len(first)} and {len(second)} spans."
             )
         return [(words.extent(a), words.extent(b)) for a, b in zip(first, second, strict=True)]
+
+
+def _is_implicit_cause(relation: DiscourseRelation) -> bool:
+    senses = [sense_at(sense, 2) for sense in relation.accepted_senses]
+    return relation.kind == "Implicit" and "Contingency.Cause" in senses
