@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import embedding, embedding_bag
 
+from ...text.words import Extent
 from ..network import Network, feed_forward, in_batches, pad_rows, projection
 from .connective import ConnectiveReader
 from .layers import Aggregation, BilateralMatching, GatedFusion
@@ -89,13 +92,9 @@ class RelationNetwork(Network):
         sides = [pair.arg1 for pair in pairs], [pair.arg2 for pair in pairs]
         for extents, segment in zip(sides, self.segments, strict=True):
             rows, mask = pad_rows([self._rows(*extent) for extent in extents], words.device)
-            states.append(words[rows] + segment)
+            states.append(embedding(rows, words) + segment)
             masks.append(mask)
-            if any(end - start > self.max_words for start, end in extents):
-                mean = torch.stack([summaries[start:end].mean(0) for start, end in extents])
-            else:
-                mean = (summaries[rows] * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
-            features += [mean, summaries[rows[:, 0]]]
+            features += [_means(summaries, extents), summaries[rows[:, 0]]]
         matches = self.matching(states[0], masks[0], states[1], masks[1])
         for own, match, mask in zip(states, matches, masks, strict=True):
             fused = self.fusion(torch.cat([own, match], dim=-1), mask)
@@ -113,6 +112,13 @@ class RelationNetwork(Network):
             return list(range(start, end))
         half = self.max_words // 2
         return [*range(start, start + self.max_words - half), *range(end - half, end)]
+
+
+def _means(vectors: Tensor, extents: Sequence[Extent]) -> Tensor:
+    """In one call: the gradient of each slice would be as large as all the vectors."""
+    rows = [torch.arange(*extent, device=vectors.device) for extent in extents]
+    starts = rows[0].new_tensor([0, *accumulate(map(len, rows[:-1]))])
+    return embedding_bag(torch.cat(rows), vectors, starts, mode="mean")
 
 
 def _lead_in(pair: Pair) -> int:

@@ -1,7 +1,8 @@
-"""What `discourse_rel` learns from besides GDTB: pairs mined by their connective."""
+"""What `discourse_rel` learns from besides GDTB: labelled news, and pairs mined by connective."""
 
 from __future__ import annotations
 
+import json
 import random
 import re
 from collections import Counter
@@ -15,7 +16,10 @@ from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ...annotations import DiscourseRelation
+from ...errors import ArglinkError
 from ...io.docbin import read_docs
+from ...io.json_text import read_json_lines
+from ...io.jsonl_reader import SOURCE_KEY, set_source
 from ...text.words import Words
 from . import Dataset
 from .propbank import read_passages
@@ -109,7 +113,13 @@ def datasets(assets: Path, corpus: Path, nlp: Language) -> Iterator[Dataset]:
         docs += [passage.doc for passage in read_passages(assets, split, vocab, Counter())]
         return [[tuple(w.texts[slice(*s)]) for s in w.sentences()] for w in map(Words, docs)]
 
-    vocab, dev = nlp.vocab, texts("dev", ["rams", "gum", "news"])
+    vocab = nlp.vocab
+    for split in ("train", "dev"):
+        news = read_docs(corpus / f"news-{split}.spacy", vocab)
+        labels = Path("data", f"news-senses-{split}.jsonl")  # in the project's folder
+        yield labels.stem, list(label_news(labels, news)), Counter()
+
+    dev = texts("dev", ["rams", "gum", "news"])
     yield "connectives-dev", [pair.hidden(vocab) for pair in mine(dev, set())], Counter()
 
     scored = dev + texts("test", ["rams", "gum"])
@@ -124,6 +134,25 @@ def datasets(assets: Path, corpus: Path, nlp: Language) -> Iterator[Dataset]:
             kept[pair.name] += 1
             docs.append(pair.kept(vocab))
     yield "connectives-train", docs, hidden
+
+
+def label_news(path: Path, news: Iterable[Doc]) -> Iterator[Doc]:
+    """The articles that the file names, with its relations as their only gold."""
+    articles = {json.loads(doc.user_data[SOURCE_KEY])["id"]: doc for doc in news}
+    for place, record in read_json_lines(path):
+        name = record["document"]
+        if name not in articles or len(articles[name].text) != record["characters"]:
+            raise ArglinkError(f"{place}: the converted news lacks the labelled text of {name}.")
+        tokens = articles[name]
+        spaces = [bool(token.whitespace_) for token in tokens]
+        doc = Doc(tokens.vocab, words=[token.text for token in tokens], spaces=spaces)
+        doc._.discourse_relations = [
+            DiscourseRelation(
+                **fields | {key: doc.char_span(*fields[key]) for key in ("arg1", "arg2")}
+            )
+            for fields in record["relations"]
+        ]
+        yield set_source(doc, name)
 
 
 def mine(texts: Iterable[Sequence[Sentence]], held_out: set[str]) -> list[MinedPair]:
