@@ -37,7 +37,8 @@ def test_an_opening_connective_relates_a_sentence_to_the_one_before(blank):
 
 
 @pytest.mark.parametrize(
-    "sentence", ["So far nobody has left the farm .", "The farm was sold because of the long drought ."]
+    "sentence",
+    ["So far nobody has left the farm .", "The farm was sold because of the long drought ."],
 )
 def test_other_uses_of_the_words_are_not_mined(sentence):
     assert mined(DRY, sentence) == []

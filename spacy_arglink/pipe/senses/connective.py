@@ -6,41 +6,39 @@ from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import embedding_bag
+from torch.nn.functional import embedding
 
 from ..network import feed_forward, pad_rows, projection
 from .pairs import BEFORE, INSIDE, SPELLINGS, Pair
 
-_SPELLING_WIDTH = 16
+_EMBEDDING_WIDTH = 16
+#: Most pairs have no connective, so a new reader leaves nearly all to the arguments.
+_FIRST_SCORE = -5.0
 
 
 class ConnectiveReader(nn.Module):
-    """Attention over a pair's cues. At first its output is zero, so it can join trained weights."""
+    """Scores each of a pair's cues as its connective, and classifies their weighted mean."""
 
     def __init__(self, n_in: int, width: int, n_out: int) -> None:
         super().__init__()
-        self.spellings = nn.Embedding(SPELLINGS, _SPELLING_WIDTH)
-        self.places = nn.Embedding(2 * (BEFORE + INSIDE), _SPELLING_WIDTH)
-        self.score = feed_forward(width + 2 * _SPELLING_WIDTH, width // 2, 1)
         self.project = projection(n_in, width)
-        self.layouts = nn.Embedding(8, _SPELLING_WIDTH)
-        self.output = nn.Linear(width + 2 * _SPELLING_WIDTH, n_out, bias=False)
-        nn.init.zeros_(self.output.weight)
+        self.spellings = nn.Embedding(SPELLINGS, _EMBEDDING_WIDTH)
+        self.places = nn.Embedding(2 * (BEFORE + INSIDE), _EMBEDDING_WIDTH)
+        self.layouts = nn.Embedding(4, _EMBEDDING_WIDTH)
+        self.score = feed_forward(width + 3 * _EMBEDDING_WIDTH, width // 2, 1)
+        self.classify = feed_forward(width + 2 * _EMBEDDING_WIDTH, width, n_out)
 
-    def forward(self, vectors: Tensor, summaries: Tensor, pairs: Sequence[Pair]) -> Tensor:
-        """(words, n_in) and (words, width) -> (pairs, n_out)."""
-        device = vectors.device
-        rows, mask = pad_rows([pair.cues for pair in pairs], device)
-        spelt = self.spellings(pad_rows([pair.spellings for pair in pairs], device)[0])
-        facts = [(p.arg2[0], p.marked, p.one_sentence, p.arg2[0] < p.arg1[0]) for p in pairs]
-        start, marked, one_sentence, inverted = torch.tensor(facts, device=device).T
-        places = (rows - start[:, None] + BEFORE).clamp(0, BEFORE + INSIDE - 1)
-        cues = [summaries[rows], spelt, self.places(2 * places + one_sentence[:, None])]
-        scores = self.score(torch.cat(cues, dim=-1))[..., 0]
-        weights = scores.masked_fill(~mask, -torch.inf).softmax(-1)
-        features = [
-            self.project(embedding_bag(rows, vectors, mode="sum", per_sample_weights=weights)),
-            (weights[..., None] * spelt).sum(1),
-            self.layouts(4 * marked + 2 * one_sentence + inverted),
-        ]
-        return self.output(torch.cat(features, dim=-1))
+    def forward(self, words: Tensor, pairs: Sequence[Pair]) -> tuple[Tensor, Tensor]:
+        """From the output of `project`: logits of (pairs, n_out) and of (pairs, cues)."""
+        rows, mask = pad_rows([pair.cues for pair in pairs], words.device)
+        spellings, _ = pad_rows([pair.spellings for pair in pairs], words.device)
+        facts = [(*pair.arg1, pair.arg2[0], pair.one_sentence) for pair in pairs]
+        start1, end1, start2, one_sentence = rows.new_tensor(facts).T[..., None]
+        layouts = (2 * one_sentence + (start2 < start1)).expand_as(rows)
+        places = 2 * (rows - start2 + BEFORE).clamp(0, BEFORE + INSIDE - 1)
+        places += (start1 <= rows) & (rows < end1)
+        parts = [embedding(rows, words), self.spellings(spellings), self.layouts(layouts)]
+        cues = torch.cat(parts, dim=-1)
+        scores = self.score(torch.cat([cues, self.places(places)], dim=-1))[..., 0] + _FIRST_SCORE
+        scores = scores.masked_fill(~mask, -torch.inf)
+        return self.classify((scores.softmax(-1)[:, None] @ cues)[:, 0]), scores

@@ -16,7 +16,11 @@ from ...text.words import describe
 from .loss import RelationTarget, sense_weight
 
 #: The network's parameters that have a row for each of `SenseLabels.rows`.
-LABELLED_PARAMETERS = ("classify.1.3.weight", "classify.1.3.bias")
+LABELLED_PARAMETERS = tuple(
+    f"{layer}.{name}"
+    for layer in ("classify.1.3", "connective.classify.3")
+    for name in ("weight", "bias")
+)
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ class SenseLabels:
             [kind in kinds for kind in self.kinds],
             _right(self, senses or self.senses),
             sense_weight(relations),
+            implicit="Implicit" in kinds,
         )
 
     def choose_kind(self, logits: Tensor) -> tuple[str, dict[str, float]]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
 
 from ...annotations import DiscourseRelation
 
@@ -22,6 +23,8 @@ class RelationTarget:
     kinds: list[bool]  # those that are right
     senses: list[list[bool]]  # for each level, or for the one flat list, those that are right
     sense_weight: float
+    implicit: bool = False
+    cues: Sequence[int] = ()  # the right places in `RelationScores.cues`, if they are to be learnt
 
 
 def sense_weight(relations: Sequence[DiscourseRelation]) -> float:
@@ -39,6 +42,14 @@ def hierarchical_loss(kinds: Tensor, senses: Tensor, targets: Sequence[RelationT
     weights = senses.new_tensor([target.sense_weight for target in targets])
     # Scaled so that, in the shared encoder, relations pull about as hard as events.
     return 4 * (_KIND_WEIGHT * kind_loss + weights * sense_loss).mean()
+
+
+def cue_loss(cues: Sequence[Tensor], targets: Sequence[RelationTarget]) -> Tensor:
+    """For finding a pair's connective, or that it has none."""
+    padded = pad_sequence(list(cues), batch_first=True, padding_value=-torch.inf)
+    places = range(padded.shape[1])
+    right = [[not target.cues or i in target.cues for i in places] for target in targets]
+    return 4 * _marginal_nll(padded, right).mean()
 
 
 def flat_loss(kinds: Tensor, senses: Tensor, targets: Sequence[RelationTarget]) -> Tensor:

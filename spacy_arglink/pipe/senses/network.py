@@ -17,13 +17,15 @@ from .connective import ConnectiveReader
 from .layers import Aggregation, BilateralMatching, GatedFusion
 from .pairs import Pair
 
-_BATCH_WORDS = 768
+_BATCH_WORDS, _BATCH_CUES = 768, 4096
 
 
 @dataclass(frozen=True)
 class RelationScores:
     kinds: Tensor  # (kinds,) logits
     senses: Tensor  # (senses,) logits
+    cues: Tensor | None = None  # log probabilities of no connective, then of each cue being it
+    implicit_senses: Tensor | None = None  # logits, if an unmarked pair has no connective
 
 
 class RelationNetwork(Network):
@@ -75,19 +77,48 @@ class RelationNetwork(Network):
             self.add_connective_reader()
 
     def add_connective_reader(self) -> None:
-        """The network's results stay as they are until it is trained."""
-        n_in, width = self.spec["n_in"], self.spec["width"]
-        self.connective = ConnectiveReader(n_in, width, 2 * width).to(self.segments.device)
+        reader = ConnectiveReader(self.spec["n_in"], self.spec["width"], sum(self.sizes))
+        self.connective = reader.to(self.segments.device)
         self.spec["connectives"] = True
 
     def forward(self, vectors: Tensor, pairs: Sequence[Pair]) -> list[RelationScores]:
+        if self.connective is None:
+            matched = self._match(vectors, pairs)
+            return [RelationScores(*row.split(self.sizes)) for row in matched]
+        # A marked connective decides alone.
+        unmarked = iter(self._match(vectors, [pair for pair in pairs if not pair.marked]))
+        items = [(pair, None if pair.marked else next(unmarked)) for pair in pairs]
+        run = partial(self._read, self.connective, self.connective.project(vectors))
+        lengths = [len(pair.cues) for pair in pairs]
+        return in_batches(run, items, lengths, _BATCH_CUES, vectors.device)
+
+    def _read(
+        self, reader: ConnectiveReader, words: Tensor, items: list[tuple[Pair, Tensor | None]]
+    ) -> list[RelationScores]:
+        """Mix the connective's and the arguments' distributions, by the chance of a connective."""
+        read, cues = reader(words, [pair for pair, _ in items])
+        rows = [own if row is None else row for own, (_, row) in zip(read, items, strict=True)]
+        matched = torch.stack(rows).split(self.sizes, dim=-1)
+        # The kinds' softmax ignores their mean, which is so free to score "no connective".
+        cues = torch.cat([matched[0].mean(-1, keepdim=True), cues], dim=-1).log_softmax(-1)
+        none, some = cues[:, :1], cues[:, 1:].logsumexp(-1, keepdim=True)
+        kinds, senses = (
+            torch.logaddexp(none + a.log_softmax(-1), some + b.log_softmax(-1))
+            for a, b in zip(matched, read.split(self.sizes, dim=-1), strict=True)
+        )
+        return [RelationScores(*row) for row in zip(kinds, senses, cues, matched[1], strict=True)]
+
+    def _match(self, vectors: Tensor, pairs: Sequence[Pair]) -> list[Tensor]:
+        """For each pair, the logits of kinds and senses that its arguments give."""
+        if not pairs:
+            return []
         run = partial(self._relate, vectors, self.project(vectors), self.summarize(vectors))
         lengths = [min(max(b - a for a, b in (p.arg1, p.arg2)), self.max_words) for p in pairs]
         return in_batches(run, pairs, lengths, _BATCH_WORDS, vectors.device)
 
     def _relate(
         self, vectors: Tensor, words: Tensor, summaries: Tensor, pairs: list[Pair]
-    ) -> list[RelationScores]:
+    ) -> list[Tensor]:
         states, masks, features = [], [], []
         sides = [pair.arg1 for pair in pairs], [pair.arg2 for pair in pairs]
         for extents, segment in zip(sides, self.segments, strict=True):
@@ -99,12 +130,8 @@ class RelationNetwork(Network):
         for own, match, mask in zip(states, matches, masks, strict=True):
             fused = self.fusion(torch.cat([own, match], dim=-1), mask)
             features.append(self.aggregation(fused, mask))
-        lead_in = self.lead_in(vectors[[_lead_in(pair) for pair in pairs]])
-        if self.connective is not None:
-            lead_in = lead_in + self.connective(vectors, summaries, pairs)
-        features.append(lead_in)
-        logits = self.classify(torch.cat(features, dim=-1))
-        return [RelationScores(*row.split(self.sizes)) for row in logits]
+        features.append(self.lead_in(vectors[[_lead_in(pair) for pair in pairs]]))
+        return list(self.classify(torch.cat(features, dim=-1)))
 
     def _rows(self, start: int, end: int) -> list[int]:
         """Matching is quadratic, so a long argument takes part with its two ends."""

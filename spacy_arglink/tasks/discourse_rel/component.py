@@ -23,18 +23,20 @@ from ...pipe.head import CALIBRATION, Head, Scorer, references
 from ...pipe.model import get_network
 from ...pipe.pair_model import encodes_pairs
 from ...pipe.senses.labels import LABELLED_PARAMETERS, SenseLabels
-from ...pipe.senses.loss import RelationTarget, flat_loss, hierarchical_loss
+from ...pipe.senses.loss import RelationTarget, cue_loss, flat_loss, hierarchical_loss
 from ...pipe.senses.network import RelationScores
 from ...pipe.senses.pairs import Pair, make_pair
 from ...text.words import Extent, Words, describe
 from .calibration import fit_scales
-from .gold import connective_views, plain_views
+from .gold import connective_views, plain_views, right_cues
 from .task import TASK
+
+_CAUSE = "Contingency.Cause"
 
 
 class DiscourseRel(Head):
     task = TASK
-    cause_weight = 1.0
+    cause_odds = 1.0
 
     def __init__(
         self,
@@ -70,16 +72,16 @@ class DiscourseRel(Head):
         cache: str | None = None,
         init_from: str | None = None,
         from_shipped: bool = False,
-        cause_weight: float = 1.0,
+        cause_odds: float = 1.0,
     ) -> None:
         """The labels come from the data. Giving `senses` also turns on every kind.
 
         `cache` is a folder for the output of a pair encoder without segment embeddings.
-        `cause_weight` multiplies the loss of the senses of implicit causes.
+        Training multiplies the odds that an implicit relation is a cause by `cause_odds`.
         """
-        if not 0 < cause_weight < math.inf:
-            raise ArglinkError(f"`cause_weight` must be above zero, not {cause_weight}.")
-        self.cause_weight = cause_weight
+        if not 0 < cause_odds < math.inf:
+            raise ArglinkError(f"`cause_odds` must be above zero, not {cause_odds}.")
+        self.cause_odds = cause_odds
         if encodes_pairs(self.model):
             use_cache(self.model.get_ref("tok2vec"), cache)
         elif cache:
@@ -151,19 +153,26 @@ class DiscourseRel(Head):
         if reads_connectives := get_network(self.model).spec.get("connectives"):
             views += list(connective_views(words, views))
         labels, prepared = SenseLabels.of(self.learnt, self.flat_senses), []
-        for arguments, relations, connective in views:
-            target = labels.target(relations, self.name)
-            if any(map(_is_implicit_cause, relations)):
-                target = replace(target, sense_weight=self.cause_weight)
-            elif reads_connectives and target.sense_weight:
-                target = replace(target, sense_weight=1.0)
-            prepared.append((make_pair(words, offset, *arguments, connective), target))
+        for view in views:
+            pair = make_pair(words, offset, *view.arguments, view.connective)
+            target = labels.target(view.relations, self.name)
+            if reads_connectives:  # then explicit senses have a classifier of their own
+                cues = right_cues(words, offset, pair, view)
+                target = replace(target, sense_weight=float(target.sense_weight > 0), cues=cues)
+            prepared.append((pair, target))
         return prepared
 
     def loss(self, results: list[RelationScores], targets: list[RelationTarget]) -> Tensor:
         kinds = torch.stack([scores.kinds for scores in results])
         senses = torch.stack([scores.senses for scores in results])
-        return (flat_loss if self.flat_senses else hierarchical_loss)(kinds, senses, targets)
+        if self.cause_odds != 1:
+            # The network learns to make up for this handicap, even on data that it already fits.
+            causes = senses.new_tensor([sense_at(label, 2) == _CAUSE for label in self.labels])
+            implicit = senses.new_tensor([target.implicit for target in targets])
+            senses = senses - math.log(self.cause_odds) * implicit[:, None] * causes
+        loss = (flat_loss if self.flat_senses else hierarchical_loss)(kinds, senses, targets)
+        cues = [scores.cues for scores in results if scores.cues is not None]
+        return loss + cue_loss(cues, targets) if cues else loss
 
     @property
     def input_keys(self) -> dict[str, str]:
@@ -183,8 +192,3 @@ class DiscourseRel(Head):
                 f"{describe(words.doc)} they hold {len(first)} and {len(second)} spans."
             )
         return [(words.extent(a), words.extent(b)) for a, b in zip(first, second, strict=True)]
-
-
-def _is_implicit_cause(relation: DiscourseRelation) -> bool:
-    senses = [sense_at(sense, 2) for sense in relation.accepted_senses]
-    return relation.kind == "Implicit" and "Contingency.Cause" in senses

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import torch
 
 from ...annotations import DiscourseRelation
-from ...pipe.senses.pairs import BEFORE
+from ...pipe.senses.pairs import BEFORE, Pair
 from ...text.words import Extent, Words
 
 Arguments = tuple[Extent, Extent]
 
-#: The chances that an explicit relation is also seen with its connective marked, or inside Arg2.
-_MARKED, _INSIDE = 0.5, 0.4
+#: The chance that a relation is also seen with its connective inside Arg2.
+_INSIDE = 0.35
 
 
 class View(NamedTuple):
@@ -36,23 +36,32 @@ def plain_views(words: Words, relations: Sequence[DiscourseRelation]) -> list[Vi
 
 
 def connective_views(words: Words, plain: Sequence[View]) -> Iterator[View]:
-    """A random choice of other ways in which a connective reaches the network."""
+    """Each relation with its connective marked, and some with it inside Arg2."""
     taken = {view.arguments for view in plain}
     for view in plain:
         for relation in view.relations:
-            if relation.kind != "Explicit" or not relation.connective_parts:
+            if not (parts := _connective(words, relation)):
                 continue
-            parts = [words.extent(part) for part in relation.connective_parts]
+            if view.arguments == _forms(words, relation)[0]:
+                yield View(view.arguments, [relation], parts)
             (arg1, arg2), start = view.arguments, parts[0][0]
-            mark, widen, both = torch.rand(3).tolist()
-            wide = view.arguments
             if arg2[0] - BEFORE <= start < arg2[0] and start not in range(*arg1):
                 wide = arg1, (start, arg2[1])
-            if mark < _MARKED:
-                yield View(wide if both < _INSIDE else view.arguments, [relation], parts)
-            # Gold can have another relation there, such as an implicit "then" beside an "and".
-            if widen < _INSIDE and wide not in taken:
-                yield View(wide, [relation])
+                # Gold can have another relation there, such as an implicit "then" beside an "and".
+                if wide not in taken and torch.rand(()) < _INSIDE:
+                    yield View(wide, [relation])
+
+
+def right_cues(words: Words, offset: int, pair: Pair, view: View) -> list[int]:
+    """The places of the gold connectives among the pair's cues, from 1. Place 0 stands for none."""
+    if pair.marked or any(r.kind == "Explicit" and not r.connective_parts for r in view.relations):
+        return []
+    gold = {i for r in view.relations for part in _connective(words, r) for i in range(*part)}
+    return [place for place, row in enumerate(pair.cues, 1) if row - offset in gold] or [0]
+
+
+def _connective(words: Words, relation: DiscourseRelation) -> list[Extent]:
+    return [words.extent(part) for part in relation.connective_parts or ()]
 
 
 def _forms(words: Words, relation: DiscourseRelation) -> list[Arguments]:

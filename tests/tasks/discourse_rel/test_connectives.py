@@ -1,15 +1,16 @@
-"""The connective reader, the pairs that it learns on, and the weight of causes."""
+"""The connective reader, the pairs that it learns on, and the odds of causes."""
 
 import pytest
 import torch
 from spacy.tokens import Doc
+from thinc.api import Adam
 
 from spacy_arglink import ArglinkError, DiscourseRelation
-from spacy_arglink.pipe.model import get_network
-from spacy_arglink.pipe.senses.network import RelationNetwork
+from spacy_arglink.pipe.model import HeadInput, get_network
+from spacy_arglink.pipe.senses.network import RelationNetwork, RelationScores
 from spacy_arglink.pipe.senses.pairs import make_pair
 from spacy_arglink.pipe.weights import save_weights
-from spacy_arglink.tasks.discourse_rel.gold import connective_views, plain_views
+from spacy_arglink.tasks.discourse_rel.gold import View, connective_views, plain_views, right_cues
 from spacy_arglink.text.words import Words
 
 from ...support import LISTENER, discourse_gold, examples, tiny_pipeline
@@ -32,13 +33,15 @@ def mill(blank):
     return doc
 
 
-def test_a_connective_is_learnt_marked_or_not_and_inside_arg2_or_not(mill):
+def test_a_connective_is_learnt_outside_marked_and_inside_arg2(mill):
     torch.manual_seed(0)
     words = Words(mill)
     plain = plain_views(words, mill._.discourse_relations)
     views = plain + [view for _ in range(50) for view in connective_views(words, plain)]
     assert {(view.arguments[1], tuple(view.connective)) for view in views} == {
-        (arg2, marked) for arg2 in [(3, 6), (4, 6)] for marked in [(), ((3, 4),)]
+        ((4, 6), ()),
+        ((4, 6), ((3, 4),)),
+        ((3, 6), ()),
     }
 
 
@@ -50,15 +53,26 @@ def test_an_unmarked_view_never_contradicts_the_gold_of_its_pair(mill):
     assert views and all(view.connective for view in views)
 
 
-def test_a_new_reader_changes_no_result_and_then_gets_a_gradient(mill):
-    network, vectors = RelationNetwork(6, 2, 3, **SIZES), torch.randn(6, 6)
-    pairs = [make_pair(Words(mill), 0, (0, 3), (4, 6), marked) for marked in ([], [(3, 4)])]
-    before = torch.stack([scores.senses for scores in network(vectors, pairs)])
-    network.add_connective_reader()
-    after = torch.stack([scores.senses for scores in network(vectors, pairs)])
-    assert torch.equal(before, after)
-    after.sum().backward()
-    assert network.connective.output.weight.grad.any()
+def test_the_right_cue_is_the_gold_connective_or_none(mill):
+    words, arguments = Words(mill), ((0, 3), (4, 6))
+    pair = make_pair(words, 10, *arguments)
+    (place,) = right_cues(words, 10, pair, View(arguments, mill._.discourse_relations))
+    assert mill[pair.cues[place - 1] - 10].text == "because"
+    for kind, expected in [("Implicit", [0]), ("Explicit", [])]:  # the latter's place is unknown
+        relation = DiscourseRelation(arg1=mill[:3], arg2=mill[4:], kind=kind, sense="A")
+        assert right_cues(words, 10, pair, View(arguments, [relation])) == expected
+
+
+def test_a_marked_connective_decides_alone_and_a_batch_equals_its_pairs(mill):
+    network = RelationNetwork(6, 2, 3, **SIZES, connectives=True)
+    vectors = torch.randn(6, 6, requires_grad=True)
+    pairs = [make_pair(Words(mill), 0, (0, 3), (4, 6), marked) for marked in ([(3, 4)], [])]
+    marked, unmarked = network(vectors, pairs)
+    for pair, scores in zip(pairs, (marked, unmarked), strict=True):
+        torch.testing.assert_close(network(vectors, [pair])[0].senses, scores.senses)
+        assert scores.senses.exp().sum().item() == pytest.approx(1)
+    marked.senses[0].backward()
+    assert vectors.grad.any(1).nonzero().tolist() == [[3]]
 
 
 def test_a_long_argument_counts_with_the_words_that_matching_leaves_out(mill):
@@ -98,10 +112,28 @@ def test_a_trained_reader_is_not_dropped_in_silence(encoder, tmp_path):
         started(encoder, False, init_from=str(tmp_path))
 
 
-def test_only_implicit_causes_take_the_cause_weight(encoder):
-    nlp = started(encoder, cause_weight=3.0)
-    gold = discourse_gold(nlp.vocab)[0]
-    prepared = nlp.get_pipe("discourse_rel").prepare_gold(Words(gold), 0, gold)
-    assert [target.sense_weight for _, target in prepared] == [3.0, 0.4, 0.4, 0.0, 0.0, 0.0]
-    with pytest.raises(ArglinkError, match="`cause_weight` must be above zero"):
-        started(encoder, cause_weight=0.0)
+def test_the_reader_learns_to_find_a_connective_inside_arg2(encoder):
+    torch.manual_seed(0)
+    nlp = started(encoder, True)
+    (gold, *_) = discourse_gold(nlp.vocab)
+    optimizer, batch = Adam(0.01), examples([gold])
+    for _ in range(40):
+        nlp.update(batch, sgd=optimizer)
+    words, head = Words(gold), nlp.get_pipe("discourse_rel")
+    doc = nlp.get_pipe("arglink_transformer")(nlp.make_doc(gold.text))
+    pairs = head.prepare(words, 0)[:2]
+    implicit, explicit = head.model.predict(HeadInput([doc], [words.tokens], pairs))
+    assert implicit.cues.argmax() == 0
+    assert words.texts[pairs[1].cues[explicit.cues.argmax() - 1]] == "But"
+
+
+def test_cause_odds_are_a_handicap_in_the_loss_of_implicit_relations(encoder):
+    head = started(encoder).get_pipe("discourse_rel")
+    gold = discourse_gold(head.vocab)[0]
+    (_, cause), (_, explicit), *_ = head.prepare_gold(Words(gold), 0, gold)
+    scores = [RelationScores(torch.zeros(len(head.kinds)), torch.zeros(len(head.labels)))]
+    before = [head.loss(scores, [target]) for target in (cause, explicit)]
+    head.cause_odds = 3.0
+    assert head.loss(scores, [cause]) > before[0] and head.loss(scores, [explicit]) == before[1]
+    with pytest.raises(ArglinkError, match="`cause_odds` must be above zero"):
+        started(encoder, cause_odds=0.0)
