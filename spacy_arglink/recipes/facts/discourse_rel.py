@@ -119,10 +119,7 @@ def datasets(assets: Path, corpus: Path, nlp: Language) -> Iterator[Dataset]:
         labels = Path("data", f"news-senses-{split}.jsonl")  # in the project's folder
         yield labels.stem, list(label_news(labels, news)), Counter()
 
-    dev = texts("dev", ["rams", "gum", "news"])
-    yield "connectives-dev", [pair.hidden(vocab) for pair in mine(dev, set())], Counter()
-
-    scored = dev + texts("test", ["rams", "gum"])
+    scored = texts("dev", ["rams", "gum", "news"]) + texts("test", ["rams", "gum"])
     pairs = mine(texts("train", ["rams", "gum"]), {_letters(s) for text in scored for s in text})
     random.Random(0).shuffle(pairs)
     docs, hidden, kept = [], Counter[str](), Counter[str]()

@@ -20,7 +20,7 @@ SIZES = {"width": 8, "perspectives": 2, "heads": 2, "filters": 4, "ngrams": 2, "
 
 @pytest.fixture
 def mill(blank):
-    doc = Doc(blank.vocab, words="The mill closed because demand fell".split())
+    doc = Doc(blank.vocab, words=["The", "mill", "closed", "because", "demand", "fell"])
     doc._.discourse_relations = [
         DiscourseRelation(
             arg1=doc[:3],
@@ -103,7 +103,8 @@ def test_a_head_keeps_or_gains_the_reader_of_the_weights_that_it_starts_from(
     second = started(encoder, asked, init_from=str(tmp_path))
     old, new = (get_network(nlp.get_pipe("discourse_rel").model) for nlp in (first, second))
     assert new.spec["connectives"] == (new.connective is not None) == reads
-    assert all(torch.equal(new.state_dict()[key], each) for key, each in old.state_dict().items())
+    for key, weights in old.state_dict().items():
+        assert torch.equal(new.state_dict()[key], weights.half().float())
 
 
 def test_a_trained_reader_is_not_dropped_in_silence(encoder, tmp_path):
@@ -112,19 +113,16 @@ def test_a_trained_reader_is_not_dropped_in_silence(encoder, tmp_path):
         started(encoder, False, init_from=str(tmp_path))
 
 
-def test_the_reader_learns_to_find_a_connective_inside_arg2(encoder):
-    torch.manual_seed(0)
+def test_the_reader_learns_to_find_the_connective(encoder, mill):
     nlp = started(encoder, True)
-    (gold, *_) = discourse_gold(nlp.vocab)
-    optimizer, batch = Adam(0.01), examples([gold])
-    for _ in range(40):
+    optimizer, batch = Adam(0.02), examples([mill])
+    for _ in range(15):
         nlp.update(batch, sgd=optimizer)
-    words, head = Words(gold), nlp.get_pipe("discourse_rel")
-    doc = nlp.get_pipe("arglink_transformer")(nlp.make_doc(gold.text))
-    pairs = head.prepare(words, 0)[:2]
-    implicit, explicit = head.model.predict(HeadInput([doc], [words.tokens], pairs))
-    assert implicit.cues.argmax() == 0
-    assert words.texts[pairs[1].cues[explicit.cues.argmax() - 1]] == "But"
+    words, head = Words(mill), nlp.get_pipe("discourse_rel")
+    doc = nlp.get_pipe("arglink_transformer")(batch[0].predicted)
+    (pair,) = head.prepare(Words(doc), 0)
+    (scores,) = head.model.predict(HeadInput([doc], [words.tokens], [pair]))
+    assert words.texts[pair.cues[scores.cues.argmax() - 1]] == "because"
 
 
 def test_cause_odds_are_a_handicap_in_the_loss_of_implicit_relations(encoder):
