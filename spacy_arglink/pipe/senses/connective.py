@@ -14,6 +14,8 @@ from .pairs import BEFORE, INSIDE, SPELLINGS, Pair
 _EMBEDDING_WIDTH = 16
 #: Most pairs have no connective, so a new reader leaves nearly all to the arguments.
 _FIRST_SCORE = -5.0
+#: A spelling is seldom seen, so it is stored scaled down, which makes Adam's steps on it larger.
+_SPELLING_SCALE = 100
 
 
 class ConnectiveReader(nn.Module):
@@ -23,6 +25,7 @@ class ConnectiveReader(nn.Module):
         super().__init__()
         self.project = projection(n_in, width)
         self.spellings = nn.Embedding(SPELLINGS, _EMBEDDING_WIDTH)
+        nn.init.normal_(self.spellings.weight, std=0.3 / _SPELLING_SCALE)
         self.places = nn.Embedding(2 * (BEFORE + INSIDE), _EMBEDDING_WIDTH)
         self.layouts = nn.Embedding(4, _EMBEDDING_WIDTH)
         self.score = feed_forward(width + 3 * _EMBEDDING_WIDTH, width // 2, 1)
@@ -37,8 +40,8 @@ class ConnectiveReader(nn.Module):
         layouts = (2 * one_sentence + (start2 < start1)).expand_as(rows)
         places = 2 * (rows - start2 + BEFORE).clamp(0, BEFORE + INSIDE - 1)
         places += (start1 <= rows) & (rows < end1)
-        parts = [embedding(rows, words), self.spellings(spellings), self.layouts(layouts)]
-        cues = torch.cat(parts, dim=-1)
+        spelt = _SPELLING_SCALE * self.spellings(spellings)
+        cues = torch.cat([embedding(rows, words), spelt, self.layouts(layouts)], dim=-1)
         scores = self.score(torch.cat([cues, self.places(places)], dim=-1))[..., 0] + _FIRST_SCORE
         scores = scores.masked_fill(~mask, -torch.inf)
         return self.classify((scores.softmax(-1)[:, None] @ cues)[:, 0]), scores

@@ -15,6 +15,7 @@ Arguments = tuple[Extent, Extent]
 
 #: The chance that a relation is also seen with its connective inside Arg2.
 _INSIDE = 0.35
+_REPEATS = 2
 
 
 class View(NamedTuple):
@@ -37,7 +38,7 @@ def plain_views(words: Words, relations: Sequence[DiscourseRelation]) -> list[Vi
 
 def connective_views(words: Words, plain: Sequence[View]) -> Iterator[View]:
     """Each relation with its connective marked, and some with it inside Arg2."""
-    taken = {view.arguments for view in plain}
+    taken = {view.arguments: view for view in plain}
     for view in plain:
         for relation in view.relations:
             if not (parts := _connective(words, relation)):
@@ -47,9 +48,13 @@ def connective_views(words: Words, plain: Sequence[View]) -> Iterator[View]:
             (arg1, arg2), start = view.arguments, parts[0][0]
             if arg2[0] - BEFORE <= start < arg2[0] and start not in range(*arg1):
                 wide = arg1, (start, arg2[1])
-                # Gold can have another relation there, such as an implicit "then" beside an "and".
-                if wide not in taken and torch.rand(()) < _INSIDE:
-                    yield View(wide, [relation])
+                if wide not in taken:
+                    if torch.rand(()) < _INSIDE:
+                        yield View(wide, [relation])
+                elif relation not in taken[wide].relations:
+                    # Gold has another relation there, such as an implicit "then" beside an "and".
+                    # It is repeated, or the made-up pairs with that word would outweigh it.
+                    yield from [taken[wide]] * _REPEATS
 
 
 def right_cues(words: Words, offset: int, pair: Pair, view: View) -> list[int]:

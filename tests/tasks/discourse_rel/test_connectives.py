@@ -50,7 +50,8 @@ def test_an_unmarked_view_never_contradicts_the_gold_of_its_pair(mill):
     words = Words(mill)
     plain = plain_views(words, [*mill._.discourse_relations, other])
     views = [view for _ in range(50) for view in connective_views(words, plain)]
-    assert views and all(view.connective for view in views)
+    unmarked = [view.relations for view in views if not view.connective]
+    assert unmarked and all(relations == [other] for relations in unmarked)
 
 
 def test_the_right_cue_is_the_gold_connective_or_none(mill):
