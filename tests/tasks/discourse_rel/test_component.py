@@ -15,7 +15,7 @@ BRIDGE = (
 
 
 def test_adjacent_sentences_get_a_kind_and_where_it_has_one_a_sense(trained):
-    doc = trained(BRIDGE)
+    doc = trained(BRIDGE, disable=["clause_rel"])  # which revises Explicit relations
     relations, sentences = doc._.discourse_relations, [sentence.text for sentence in doc.sents]
     assert [r.arg1.text for r in relations] == sentences[:-1]
     assert [r.arg2.text for r in relations] == sentences[1:]
