@@ -134,6 +134,14 @@ def test_senses_from_discourse_rel_stay_as_they_are(tmp_path):
         assert torch.equal(copy, own.half().float())
 
 
+def test_gold_with_syntax_trains_a_side_task():
+    nlp = tiny_pipeline(None, ["clause_rel"], CNN)
+    mill, rain = clause_gold(nlp.vocab)
+    mill[1].head, mill[1].dep_ = mill[2], "nsubj"
+    fit(nlp, 1, [rain, mill]).update(examples([rain, mill]), sgd=False)
+    assert get_network(nlp.pipeline[0][1].model).parser.syntax.output.weight.grad.any()
+
+
 def test_sentence_pairs_alone_are_nothing_to_learn():
     nlp = tiny_pipeline(None, ["clause_rel"], CNN)
     with pytest.raises(ArglinkError, match="no relations to learn"):

@@ -11,39 +11,42 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy,
 
 from ...pipe.network import feed_forward
 from ...text.words import Extent
-from .items import SIGNALLED, Anchor, Gold
+from .items import IGNORED, SIGNALLED, Anchor, Gold
 from .reader import Layout
 
 #: Outside, and for each signalled kind the beginning and the inside of a part.
 _TAGS = 1 + 2 * len(SIGNALLED)
 #: How many parts back the earlier part of a connective may be.
 _REACH = 6
-_IGNORED = -100
 
 
 @dataclass(frozen=True)
 class WordScores:
-    tags: Tensor  # (words, tags) logits
+    tags: Tensor  # (2, words, tags) logits: from the states, and from the vectors
     implicit: Tensor  # (words,) logits
     edges: Tensor  # (words,) logits
 
 
 class AnchorTagger(nn.Module):
-    def __init__(self, width: int) -> None:
+    """Two taggers vote on connectives: one reads the states, and one each word's own vector."""
+
+    def __init__(self, n_in: int, width: int) -> None:
         super().__init__()
+        self.tag_vector = feed_forward(n_in, width // 8 * 3 + 4, _TAGS)
         self.tag = feed_forward(width, width // 2, _TAGS + 2)
         self.register_buffer("prior", torch.tensor([0.0] + [-3.0] * (_TAGS + 1)), persistent=False)
         self.part = nn.Linear(width, 32)
         self.join = feed_forward(2 * 32 + 2, 64, 1)
 
-    def forward(self, states: Tensor) -> WordScores:
-        logits = self.tag(states).float() + self.prior
-        return WordScores(logits[:, :_TAGS], logits[:, -2], logits[:, -1])
+    def forward(self, vectors: Tensor, states: Tensor) -> WordScores:
+        logits = self.tag(states) + self.prior
+        tags = torch.stack([logits[:, :_TAGS], self.tag_vector(vectors) + self.prior[:_TAGS]])
+        return WordScores(tags, logits[:, -2], logits[:, -1])
 
     def connectives(
         self, states: Tensor, scores: WordScores, layout: Layout, threshold: float
     ) -> list[Anchor]:
-        parts = _parts(scores.tags.softmax(-1), layout, threshold)
+        parts = _parts(scores.tags.softmax(-1).mean(0), layout, threshold)
         if not parts:
             return []
         steps = self._joins(states, [part.parts[0] for part in parts], layout).argmax(-1).tolist()
@@ -73,7 +76,7 @@ class AnchorTagger(nn.Module):
         anchors = [attachment.anchor for each in gold for attachment in each.attachments]
         tags, implicit, edges = [0] * len(states), *torch.zeros_like(scores.edges).repeat(2, 1)
         for row in (row for each in gold for row in each.masked):
-            tags[row] = _IGNORED
+            tags[row] = IGNORED
         earlier: dict[Extent, Extent | None] = {}
         for anchor in anchors:
             for i, (start, end) in enumerate(anchor.connective):
@@ -82,7 +85,9 @@ class AnchorTagger(nn.Module):
                 earlier[start, end] = anchor.parts[i - 1] if i else None
         implicit[[anchor.parts[0][0] for anchor in anchors if not anchor.connective]] = 1
         edges[[row for each in gold for row in each.edges]] = 1
-        loss = cross_entropy(scores.tags, torch.tensor(tags, device=states.device), reduction="sum")
+        loss = cross_entropy(
+            scores.tags.flatten(0, 1), torch.tensor(2 * tags, device=states.device), reduction="sum"
+        )
         for logits, wanted in ((scores.implicit, implicit), (scores.edges, edges)):
             loss = loss + 0.5 * binary_cross_entropy_with_logits(logits, wanted, reduction="sum")
         if not earlier:
@@ -107,7 +112,7 @@ class AnchorTagger(nn.Module):
             embedding(earlier.clamp(min=0), own),
             torch.stack([4.0 * apart, steps.log().expand_as(apart)], -1),
         ]
-        logits = self.join(torch.cat(features, -1))[..., 0].float() - 3
+        logits = self.join(torch.cat(features, -1))[..., 0] - 3
         return torch.cat([logits.new_zeros(len(parts), 1), logits.where(possible, -1e4)], -1)
 
 

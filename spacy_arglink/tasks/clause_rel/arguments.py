@@ -48,7 +48,7 @@ class SpanScorer(nn.Module):
 
     def forward(self, states: Tensor, allowed: Tensor) -> Tensor:
         """Log probabilities of (first, last) places, flattened to (anchors, places * places)."""
-        first, last = self.ends(states).float().chunk(2, -1)
+        first, last = self.ends(states).chunk(2, -1)
         logits = first[..., 1:] @ last[..., 1:].mT / _RANK**0.5 + first[..., :1] + last[..., :1].mT
         return logits.where(allowed.triu(), _IMPOSSIBLE).flatten(1).log_softmax(-1)
 
@@ -140,11 +140,9 @@ class ArgumentPointer(nn.Module):
         self, states: Tensor, segments: Segments, layout: Layout, anchors: Sequence[Anchor]
     ) -> Windows:
         device = states.device
-        most = max(len(anchor.parts) for anchor in anchors)
-        rows = torch.tensor(
-            [[*(s for s, _ in a.parts), *[a.parts[0][0]] * (most - len(a.parts))] for a in anchors],
-            device=device,
-        )
+        words = [[row for part in anchor.parts for row in range(*part)] for anchor in anchors]
+        most = max(map(len, words))
+        rows = torch.tensor([own + own[:1] * (most - len(own)) for own in words], device=device)
         signalled = torch.tensor([bool(anchor.connective) for anchor in anchors], device=device)
         own, row = segments.of_word[rows], rows[:, 0]
         sentences, passages = layout.sentence[segments.starts], layout.passage[segments.starts]

@@ -81,7 +81,7 @@ class ClauseRel(Head):
     ) -> None:
         """`senses_from` names weights whose `discourse_rel` is copied, and then not trained."""
         start = self.starting_point(init_from, from_shipped)
-        docs = filter(self.has_gold, references(get_examples))
+        docs = list(filter(self.has_gold, references(get_examples)))
         gold = (relation for doc in docs for relation in all_relations(doc))
         labels = SenseLabels.collect(gold, start.learnt if start else {})
         if not labels.senses:
@@ -94,7 +94,8 @@ class ClauseRel(Head):
         sizes = {"width": width, "perspectives": 8, "heads": 4, "filters": width // 2, "ngrams": 2}
         spec = start.spec["senses"] if start else {**sizes, "max_words": 64, "connectives": True}
         counts = {"n_kinds": len(labels.kinds), "n_senses": len(labels.senses)}
-        self.build(labels.learnt, start, senses=spec | counts)
+        syntax = start.spec["syntax"] if start else any(d.has_annotation("DEP") for d in docs)
+        self.build(labels.learnt, start, senses=spec | counts, syntax=syntax)
         self._trains_senses = not senses_from
         if source := find_start(senses_from, False, _SENSE_HEAD, _SENSE_HEAD):
             self._copy_senses(source)

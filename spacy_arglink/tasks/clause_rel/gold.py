@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from spacy.tokens import Doc, Span
@@ -15,10 +16,12 @@ from ...annotations.results import read_layer
 from ...annotations.senses import pair_of
 from ...annotations.storage import offsets
 from ...text.words import Extent, Words
-from .items import SIGNALLED, Anchor, Attachment, Gold
+from .items import SIGNALLED, Anchor, Arc, Attachment, Gold
 
 #: The span group in which gold may mark all its discourse segments.
 SEGMENTS = "discourse_segments"
+#: The span group of a discourse tree's branches: each is a span `Arg1` and then a span `Arg2`.
+BRANCHES = "discourse_branches"
 
 Placement = tuple[Extent, Extent, tuple[Extent, ...]]  # Arg1, Arg2 and the connective's parts
 
@@ -57,7 +60,7 @@ def unplaced_words(doc: Doc, relations: Iterable[DiscourseRelation]) -> list[Spa
 
 
 def read_gold(words: Words, reference: Doc, relations: Sequence[DiscourseRelation]) -> Gold:
-    attachments: dict[Anchor, Attachment] = {}
+    attachments: dict[Anchor, Arc, Attachment] = {}
     edges = {start for start, _ in _extents(words, read_group(reference, SEGMENTS))}
     for relation in relations:
         arg1, arg2, parts = _extents_of(words, relation)
@@ -69,7 +72,30 @@ def read_gold(words: Words, reference: Doc, relations: Sequence[DiscourseRelatio
         anchor = Anchor(relation.kind, parts)
         attachments.setdefault(anchor, Attachment(anchor, arg1, arg2))
     masked = [start for start, _ in _extents(words, unplaced_words(reference, relations))]
-    return Gold(list(attachments.values()), sorted(edges - {len(words)}), masked)
+    taken = {anchor.parts[0][0] for anchor in attachments}
+    branches = [branch for branch in _branches(words, reference) if branch.arg2[0] not in taken]
+    edges.update(edge for branch in branches for edge in (*branch.arg1, *branch.arg2))
+    arcs = list(_arcs(words, reference))
+    return Gold(list(attachments.values()), sorted(edges - {len(words)}), masked, arcs, branches)
+
+
+def _branches(words: Words, reference: Doc) -> Iterator[Attachment]:
+    for first, second in pairwise(read_group(reference, BRANCHES)):
+        if (first.label_, second.label_) == ("Arg1", "Arg2"):
+            for arg1, arg2 in zip(
+                _extents(words, [first]), _extents(words, [second]), strict=False
+            ):
+                if is_in_one_sentence(words, arg1, arg2):
+                    yield Attachment(Anchor("Implicit", ((arg2[0], arg2[0] + 1),)), arg1, arg2)
+
+
+def _arcs(words: Words, reference: Doc) -> Iterator[Arc]:
+    """Between the gold's tokens that start a word."""
+    if reference.has_annotation("DEP"):
+        starts = {words.doc[i].idx: word for word, i in enumerate(words.tokens.tolist())}
+        for token in reference:
+            if token.dep and token.idx in starts and token.head.idx in starts:
+                yield Arc(starts[token.idx], starts[token.head.idx], token.dep_)
 
 
 def sense_pairs(

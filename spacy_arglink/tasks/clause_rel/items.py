@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from ...text.words import Extent
 
 #: The kinds of relation that have words of their own in the text.
 SIGNALLED = ("Explicit", "AltLex")
+#: The target that a loss passes over.
+IGNORED = -100
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,12 @@ class Attachment:
         return Attachment(self.anchor.shifted(by), _shifted(self.arg1, by), _shifted(self.arg2, by))
 
 
+class Arc(NamedTuple):
+    word: int
+    head: int
+    label: str
+
+
 @dataclass(frozen=True)
 class Gold:
     attachments: Sequence[Attachment]
@@ -46,10 +55,19 @@ class Gold:
     edges: Sequence[int]
     #: The words that may be a connective whose span the gold lacks.
     masked: Sequence[int] = ()
+    #: The syntactic dependencies, if the gold has them.
+    arcs: Sequence[Arc] = ()
+    #: More pairs of arguments inside a sentence, from which only the pointer learns.
+    branches: Sequence[Attachment] = ()
 
     def shifted(self, by: int) -> Gold:
-        rows = ([row + by for row in each] for each in (self.edges, self.masked))
-        return Gold([attachment.shifted(by) for attachment in self.attachments], *rows)
+        return Gold(
+            [attachment.shifted(by) for attachment in self.attachments],
+            [row + by for row in self.edges],
+            [row + by for row in self.masked],
+            [Arc(word + by, head + by, label) for word, head, label in self.arcs],
+            [branch.shifted(by) for branch in self.branches],
+        )
 
 
 @dataclass(frozen=True)

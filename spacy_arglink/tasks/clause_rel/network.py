@@ -36,7 +36,14 @@ class ClauseNetwork(Network):
     adjustable = ("before", "after")
 
     def __init__(
-        self, n_in: int, senses: dict[str, Any], width: int, depth: int, before: int, after: int
+        self,
+        n_in: int,
+        senses: dict[str, Any],
+        width: int,
+        depth: int,
+        before: int,
+        after: int,
+        syntax: bool,
     ) -> None:
         super().__init__()
         if width < 2 or width % 2 or min(depth, before, after) < 1:
@@ -44,8 +51,9 @@ class ClauseNetwork(Network):
                 "The clause parser needs an even `width`, and `depth`, `before` and `after` of 1 "
                 f"or more, not {width}, {depth}, {before} and {after}."
             )
-        self.spec = {"n_in": n_in, "width": width, "depth": depth, "before": before, "after": after}
-        self.parser = Parser(n_in, width, depth, before, after)
+        sizes = {"n_in": n_in, "width": width, "depth": depth, "before": before, "after": after}
+        self.spec = {**sizes, "syntax": syntax}
+        self.parser = Parser(n_in, width, depth, before, after, syntax)
         self.use_senses(RelationNetwork(**{**senses, "n_in": n_in}))
 
     def use_senses(self, network: RelationNetwork) -> None:

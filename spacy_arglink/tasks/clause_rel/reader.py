@@ -17,7 +17,7 @@ from ...pipe.network import in_batches
 from ...text.words import Extent
 from .items import Passage
 
-_FORMS = 4096
+_FORMS = 2048
 _FORM_WIDTH = 24
 _LINE_WORDS = 64
 _BATCH_WORDS = 2048
@@ -80,10 +80,10 @@ class Reader(nn.Module):
 
     def forward(self, vectors: Tensor, passages: Sequence[Passage], layout: Layout) -> Tensor:
         """(words, n_in) -> (words, width)."""
-        codes = [zlib.crc32(w.lower().encode(errors="replace")) for p in passages for w in p.words]
+        codes = [hashed(word.lower()) for passage in passages for word in passage.words]
         forms = embedding(torch.tensor(codes, device=vectors.device) % _FORMS, self.forms)
         forms = 4 * torch.cat([forms, layout.opens_sentence[:, None]], -1)
-        lines = [line for passage in passages for line in _lines(passage.bounds)]
+        lines = [line for passage in passages for line in split_lines(passage.bounds)]
         lengths = [end - start for start, end in lines]
         run = partial(self._read, vectors, forms)
         return torch.cat(in_batches(run, lines, lengths, _BATCH_WORDS, vectors.device))
@@ -99,7 +99,11 @@ class Reader(nn.Module):
         return list(self.dropout(states)[real].split((ends - starts).tolist()))
 
 
-def _lines(bounds: Sequence[int]) -> Iterator[Extent]:
+def hashed(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
+
+
+def split_lines(bounds: Sequence[int]) -> Iterator[Extent]:
     """Runs of whole sentences of like length. A very long sentence is cut evenly."""
     first = bounds[0]
     for start, end in pairwise(bounds):
