@@ -62,7 +62,7 @@ def test_alone_it_keeps_the_relations_between_sentences_too(parser):
     doc = parser(MILL)
     because, however = doc._.clause_relations
     assert (because.sense, doc._.discourse_relations) == (CAUSE, None)
-    assert texts(however.arg2_parts) == ["Tomas,", ", stayed on."]
+    assert texts(however.arg2_parts) == ["Tomas,", "stayed on."]
 
 
 def test_adjacent_sentences_are_explicit_just_where_they_have_a_connective(parser):

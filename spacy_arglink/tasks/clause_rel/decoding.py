@@ -82,11 +82,15 @@ class Decoder:
         scale = self.scales.get(kind, self.scales.get("senses", 1.0))
         sense, senses = self.labels.choose_sense(scores.senses * scale)
         parts = [self.words.span(part) for part in connective]
+        # The comma of "However," is in neither argument.
+        commas = [(end, end + 1) for _, end in connective if "," in self.words.texts[end : end + 1]]
+        gaps = [*connective, *commas]
+        arg1, arg2 = without(found.arg1, gaps), without(found.arg2, gaps)
         return DiscourseRelation(
-            arg1=self.words.span(found.arg1),
-            arg2=self.words.span(found.arg2),
-            arg1_parts=self._parts(found.arg1, [found.arg2, *connective]),
-            arg2_parts=self._parts(found.arg2, connective),
+            arg1=self.words.span(arg1),
+            arg2=self.words.span(arg2),
+            arg1_parts=self._parts(arg1, [arg2, *gaps]),
+            arg2_parts=self._parts(arg2, gaps),
             kind=kind,
             kind_score=found.anchor.score,
             sense=sense,

@@ -12,8 +12,8 @@ from .items import Attachment, Passage
 from .reader import Layout, Reader
 from .syntax import SyntaxLoss
 
-#: The chance from which a word starts a segment. It is low: the pointer can pass over a cut.
-_EDGE = 0.1
+#: The chance from which a word starts a segment. Training's is low, to meet wrong cuts too.
+_EDGE, _TRAINING_EDGE = 0.5, 0.1
 
 
 class Parser(nn.Module):
@@ -57,7 +57,7 @@ class Parser(nn.Module):
         gold = [passage.gold for passage in passages if passage.gold]
         loss = self.tagger.loss(states, scores, layout, gold)
         if attachments := [a for each in gold for a in (*each.attachments, *each.branches)]:
-            edges = scores.edges.sigmoid() > _EDGE
+            edges = scores.edges.sigmoid() > _TRAINING_EDGE
             edges[[row for each in gold for row in each.edges]] = True
             anchors = [attachment.anchor for attachment in attachments]
             segments = self.pointer.segments(states, edges, anchors, layout)

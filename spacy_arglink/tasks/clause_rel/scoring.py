@@ -122,8 +122,10 @@ class Comparison:
         entries = []
         for r in relations:
             parts = tuple(self._tokens([part]) for part in r.connective_parts or ())
+            following = (self.doc[part[-1] + 1 : part[-1] + 2] for part in parts if part)
+            commas = tuple(span.start for span in following if span.text == ",")
             arg1, arg2 = (
-                self._tokens(spans, but=sum(parts, ()))
+                self._tokens(spans, but=sum(parts, commas))
                 for spans in (r.arg1_parts or [r.arg1], r.arg2_parts or [r.arg2])
             )
             entries += [Entry(r, sum(parts, ()), parts, arg1, arg2)] if r.kind != "NoRel" else []
