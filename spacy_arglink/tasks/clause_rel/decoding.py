@@ -80,7 +80,13 @@ class Decoder:
     def _relation(self, found: Attachment, scores: RelationScores) -> DiscourseRelation:
         kind, connective = found.anchor.kind, found.anchor.connective
         scale = self.scales.get(kind, self.scales.get("senses", 1.0))
-        sense, senses = self.labels.choose_sense(scores.senses * scale)
+        # An implicit relation may stand beside an "and", whose sense is not its own.
+        logits = (
+            scores.senses
+            if connective or scores.implicit_senses is None
+            else scores.implicit_senses
+        )
+        sense, senses = self.labels.choose_sense(logits * scale)
         parts = [self.words.span(part) for part in connective]
         # The comma of "However," is in neither argument.
         commas = [(end, end + 1) for _, end in connective if "," in self.words.texts[end : end + 1]]
