@@ -211,6 +211,8 @@ def test_a_step_from_the_previous_time_is_taken_once():
     start = "He *fled* [on 5 May 2020]. "
     back = resolve(start + 2 * "He *won* [the previous day]. ")
     assert back == ["2020-05-05", "2020-05-04", "2020-05-04"]
+    apart = resolve(start + 2 * "He *won* [the previous day]. He *left* [hours later]. ")
+    assert apart[1:] == 4 * ["2020-05-04"]
     assert resolve(start + 2 * "He *won* [the next day]. ")[-1] == "2020-05-07"
     doc = NLP("He fled on 5 May 2020. The next day he won and left.")
     times = {1: doc[2:6], 11: doc[7:10], 13: doc[8:10]}

@@ -79,13 +79,14 @@ def resolve_dates(doc: Doc, events: Sequence[Event]) -> list[str | None]:
     by_type: dict[str, Parts] = {}
     previous: Parts = ()
     previous_end, previous_expression = 0, None
+    last_step: tuple[Expression | None, Parts] = None, ()  # the latest step back, and its date
     for (start, end), group in sorted(sharing.items()):
         found: Parts = ()
         expression = parse(_spelling(doc[start:end]))
         # A step is taken once for overlapping spans, and for "the previous day" said twice.
-        steps_back = isinstance(expression, Shift) and expression.amount < 0
-        reach = _ANCHOR_REACH if steps_back else -1
-        if previous and expression == previous_expression and start - previous_end <= reach:
+        overlaps = expression == previous_expression and start < previous_end
+        repeats = (expression, previous) == last_step and start - previous_end <= _ANCHOR_REACH
+        if previous and (overlaps or repeats):
             found = previous
         elif expression:
             i = bisect_left(starts, start)
@@ -96,6 +97,8 @@ def resolve_dates(doc: Doc, events: Sequence[Event]) -> list[str | None]:
                 ahead=sum(map(_direction, group)) > 0,
             )
             found = _resolve(expression, context)
+        if isinstance(expression, Shift) and expression.amount < 0:
+            last_step = expression, found
         dates[start, end] = previous = found
         previous_end, previous_expression = end, expression
         by_type.update((event.type, found) for event in group)
