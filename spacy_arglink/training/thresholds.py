@@ -17,6 +17,9 @@ from ..pipe.task import InitRequest
 GRID = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 #: The search in one direction ends after this many values in a row that score below the best.
 PATIENCE = 2
+#: A head that scores less at best has learnt nothing. Guessing at everything would then win, and
+#: flood the later heads with results.
+LEAST_SCORE = 0.05
 
 Weights = Mapping[str, float | None]
 
@@ -48,7 +51,11 @@ def tune_thresholds(nlp: Language, gold: list[Doc], exclude: Collection[str] = (
             if (before := score(old := getattr(head, name))) is None:
                 msg.warn(f"{head.name} keeps its {name}: dev marks only some of what it finds.")
                 continue
-            section[name] = new = best_value(score, old)
+            new = best_value(score, old)
+            if (score(new) or 0.0) < LEAST_SCORE:
+                msg.warn(f"{head.name} keeps its {name}: it gets next to nothing right at any.")
+                continue
+            section[name] = new
             setattr(head, name, new)
             change = f"{old} -> {new}" if new != old else f"stays {old}"
             msg.good(f"{head.name}: {name} {change}, dev score {before:.3f} -> {score(new):.3f}")

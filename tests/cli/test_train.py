@@ -169,7 +169,8 @@ def test_every_head_trains_on_a_transformer(arglink, blank, encoder, quick, tmp_
     code, out, err = arglink("train", "all.cfg", "-o", "out", *options)
     assert code == 0, err
     assert spacy.load("out").pipe_names[1:-1] == heads
-    assert all(f"{h}: threshold" in out for h in heads if "threshold" in config["components"][h])
+    for name in (head for head in heads if "threshold" in config["components"][head]):
+        assert re.search(rf"{name}(:| keeps its) threshold", out)
 
 
 def test_tune_finds_thresholds_for_every_head(arglink, saved, blank, quick, tmp_path):
@@ -187,6 +188,15 @@ def test_tune_finds_thresholds_for_every_head(arglink, saved, blank, quick, tmp_
         value, score = re.search(rf"{name}: threshold .*?(\S+), dev .* -> ([\d.]+)", out).groups()
         assert nlp.get_pipe(name).threshold == float(value) and float(score) > 0
     assert links(nlp(TEXT)._.events[0])
+
+
+def test_a_head_that_gets_nothing_right_keeps_its_threshold(saved, blank, quick, capsys):
+    nlp, gold = spacy.load(saved), blank(TEXT)
+    gold._.events = [Event(trigger=gold[-1:], type=event_gold(blank.vocab)[0]._.events[0].type)]
+    nlp.get_pipe("event_trigger").threshold = 1.0
+    thresholds.tune_thresholds(nlp, [gold])
+    assert "event_trigger keeps its threshold: it gets next to nothing" in capsys.readouterr().out
+    assert nlp.get_pipe("event_trigger").threshold == 1.0
 
 
 def test_partial_gold_does_not_move_the_trigger_threshold(arglink, exported, blank, quick):
