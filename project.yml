@@ -13,8 +13,8 @@ vars:
   # The corpora that hold the texts of the labelled news, besides RAMS.
   news_corpora: eventstoryline,meantime,timeset
   # The heads that train on the frozen encoder, the corpora that they add, and their configs.
-  fact_heads: event_status,event_time,arg_referent,event_links,predicate_roles
-  fact_corpora: ewt,propbank,uds,eventstoryline,meantime
+  fact_heads: event_status,event_time,arg_referent,discourse_rel,clause_rel,event_links,predicate_roles
+  fact_corpora: ewt,propbank,uds,eventstoryline,meantime,timeset
   head_configs: configs/heads
   # Like `overrides` below, for those configs.
   head_overrides: ""
@@ -79,11 +79,13 @@ vars:
   # The configs, cut down to a two-layer encoder and a few steps.
   smoke_head_overrides: >-
     --gold tests/fixtures/facts.jsonl
+    --gold tests/fixtures/clauses.jsonl
     --gold tests/fixtures/predicates.jsonl
     --gold ${vars.smoke}/corpus/gum-train.spacy
     --components.arglink_transformer.model.layers 2
     --components.arglink_transformer.model.frozen_layers 1
     --components.arglink_transformer.model.adapter_rank 4
+    --components.discourse_rel.model.width 16
     --training.max_steps 4
     --training.optimizer.learn_rate.warmup_steps 1
   smoke_overrides: >-

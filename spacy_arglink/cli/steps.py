@@ -86,7 +86,7 @@ def fit_heads_step(
     earlier: dict[str, str] = {}
     for path in paths:
         with show_validation_error(path, hint_fill=False):
-            config, trained = _load(path, context), output / f"{path.stem}-run"
+            config, trained = _load_head(path, context), output / f"{path.stem}-run"
             config["paths"] |= earlier
             if gold:
                 for mix in config["corpora"].values():
@@ -98,6 +98,17 @@ def fit_heads_step(
             export(config, trained, output / path.stem, None, dev)
         assemble(output / "all", [Path(config["paths"]["init_from"]), output / path.stem])
         earlier = {"init_from": str(output / "all")}
+
+
+def _load_head(path: Path, context: typer.Context) -> Any:
+    """Without the overrides for components that only the other heads' configs have."""
+    own = tuple(f"components.{name}." for name in util.load_config(path)["components"])
+    overrides = {
+        key: value
+        for key, value in parse_config_overrides(list(context.args)).items()
+        if key.startswith(own) or not key.startswith("components.")
+    }
+    return util.load_config(path, overrides=overrides)
 
 
 def _load(path: Path, context: typer.Context) -> Any:
