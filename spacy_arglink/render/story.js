@@ -15,9 +15,11 @@ const whenName = (row) => (row.date ? periodName(row.date) : boundsName(row, per
 const ownWord = ({ type, quote: [, word] }) => !type.name.toLowerCase().includes(word.toLowerCase()) && word;
 const rowName = (row) => (ownWord(row) ? `${row.type.name} (${ownWord(row)})` : row.type.name);
 
-function linkedRows(words, rows) {
-  const names = rows.flatMap((row, i) => [i && "; ", make("a", { href: row.address }, rowName(row))]);
-  return rows.length && make("span", { className: "linked" }, make("small", {}, `${words} `.replaceAll(" ", "\u00a0")), ...names, " ");
+// Each of `links` is a row, and whether the link to it is weak.
+function linkedRows(words, links) {
+  const looks = (weak) => (weak ? { className: "weak", title: "A weak guess" } : {});
+  const names = links.flatMap(([row, weak], i) => [i && "; ", make("a", { href: row.address, ...looks(weak) }, rowName(row))]);
+  return links.length && make("span", { className: "linked" }, make("small", {}, `${words} `.replaceAll(" ", "\u00a0")), ...names, " ");
 }
 
 function storyStep(row, previous) {

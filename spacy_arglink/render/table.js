@@ -33,7 +33,7 @@ function readRows({ rows, types, documents, statuses }) {
     };
   });
   for (const row of read) {
-    const linked = (kind) => row.sources.filter((source) => source[1] === kind).map(([i]) => read[i]);
+    const linked = (kind) => row.sources.filter((source) => source[1] === kind).map(([i, , weak]) => [read[i], weak]);
     Object.assign(row, { causes: linked("cause"), earlier: linked("before") });
   }
   return read;
@@ -43,7 +43,7 @@ function searchText(row) {
   const { type, participants } = row;
   const parts = [type.name, type.code, type.familyName, row.status, row.statusName, row.date];
   parts.push(row.document, row.quote.join(""), ...participants.flatMap(([role, text]) => [role, text]));
-  parts.push(...row.causes.map((cause) => `caused by ${rowName(cause)}`));
+  parts.push(...row.causes.map(([cause]) => `caused by ${rowName(cause)}`));
   return folded(parts.join(" "));
 }
 

@@ -40,7 +40,8 @@ class _Row(NamedTuple):
     quote: tuple[str, str, str]  # the trigger, between the words around it
     attributes: list[tuple[str, str]]
     place: TimelinePlace | None
-    sources: list[tuple[int, str]]  # of each link to this row: the row at its start, and its kind
+    #: Of each link to this row: the row at its start, its kind, and whether it is weak.
+    sources: list[tuple[int, str, bool]]
 
 
 class PageTable:
@@ -63,7 +64,7 @@ class PageTable:
         self.has_links |= bool(graph.links)
         sources = defaultdict(list)
         for (source, target), link in sorted(graph.links.items()):
-            sources[target].append((len(self.rows) + source, link.kind))
+            sources[target].append((len(self.rows) + source, link.kind, is_weak(link.score)))
         bounds = [*(doc[i].idx for i in sentence_starts(doc)), len(text)]
         excerpts = Excerpts(doc)
         for node, incident in enumerate(graph.incidents):

@@ -69,6 +69,7 @@ def test_undated_incidents_take_their_place(show, mill):
     assert page.locator("#timeline .type").all_text_contents() == STORY
     when = ["Feb 2021", "Feb 2021 to 5 Mar 2021", "5 Mar 2021", "5 Mar 2021 or later", ""]
     assert page.locator("#timeline .when").all_text_contents() == when
+    assert page.locator(".linked .weak").all_text_contents() == ["Warning (warned)"]
     page.get_by_role("button", name="Date").click()
     assert column(page, "type") == [name.split()[0] for name in STORY]
     page.get_by_role("searchbox").fill("caused closure workers")
