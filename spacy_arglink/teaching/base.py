@@ -71,7 +71,7 @@ class Base:
         return layer
 
     def _empty_layer(self, precision: str) -> Embedder:
-        settings = self.model_section(TRANSFORMER) | {"precision": precision}
+        settings: dict[str, Any] = self.model_section(TRANSFORMER) | {"precision": precision}
         del settings["@architectures"]
         return create_encoder(**settings)
 

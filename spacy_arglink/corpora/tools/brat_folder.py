@@ -89,10 +89,8 @@ def brat_files(graphs: Sequence[Graph], scheme: Scheme) -> dict[str, str]:
         stem = f"{number:0{max(4, len(str(len(graphs))))}}-{title}"
         files[f"{stem}.txt"] = text = _REPLACED.sub(_STAND_IN, graph.text)
         files[f"{stem}.ann"] = lines = _joined(_annotations(graph, text, scheme, names))
-        documents[stem] = Entry(
-            id=graph.id,
-            meta=graph.meta,
-            reference_date=graph.reference_date,
+        documents[stem] = Entry.of(
+            graph,
             checksum=_checksum(lines),
             replaced="".join(_REPLACED.findall(graph.text)),
         )

@@ -24,7 +24,7 @@ _LABELS_SHOWN = 12
 
 def to_task(graph: Graph, score: float | None) -> Json:
     """Label Studio counts characters as Python does."""
-    source = Source(id=graph.id, meta=graph.meta, reference_date=graph.reference_date)
+    source = Source.of(graph)
     prediction = {"model_version": "spacy-arglink", "score": score, "result": [*_results(graph)]}
     if score is None:
         del prediction["score"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import datetime
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Self
 
 from spacy.tokens import Doc, Span
 
@@ -23,6 +23,11 @@ class Source(JsonObject):
     id: Any = None
     meta: dict[str, Any] = {}
     reference_date: datetime.date | None = None
+
+    @classmethod
+    def of(cls, graph: Graph, **more: Any) -> Self:
+        own = {"id": graph.id, "meta": graph.meta, "reference_date": graph.reference_date}
+        return cls.model_validate(own | more)
 
     def restore(self, graph: Graph) -> None:
         graph.id = graph.id if self.id is None else self.id

@@ -83,9 +83,9 @@ class _CauseMember(nn.Module):
     def forward(self, vectors: Tensor, batch: Batch) -> Tensor:
         ends = torch.stack([batch.triggers[:, 0], batch.triggers[:, 1] - 1], dim=1)
         mentions = self._drop(self.trigger(embedding_bag(ends, vectors)))
-        sides = self.sides(mentions).chunk(2, dim=-1)
+        firsts, seconds = self.sides(mentions).chunk(2, dim=-1)
         blocks = zip(batch.pairs.split(BLOCK), batch.features.split(BLOCK), strict=True)
-        states = torch.cat([self._pairs(*sides, *block) for block in blocks])
+        states = torch.cat([self._pairs(firsts, seconds, *block) for block in blocks])
 
         sentences = batch.sentences[batch.pairs]
         inside = (sentences[:, 0] == sentences[:, 1]).nonzero()[:, 0]

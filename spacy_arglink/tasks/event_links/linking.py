@@ -60,7 +60,8 @@ def propose(
     linked, forward, shares = grouped.pool(logits.cpu(), kind)
     sure = forward.abs().sigmoid()
     # A reversed `before` misplaces every incident on its chain, so a doubtful direction costs more.
-    chances = linked.sigmoid() * {PLOT: 1, CAUSE: sure, BEFORE: (2 * sure - 1) ** 2}[kind]
+    factors = {PLOT: torch.ones_like(sure), CAUSE: sure, BEFORE: (2 * sure - 1) ** 2}
+    chances = linked.sigmoid() * factors[kind]
     by_share = shares.argsort(stable=True)
     best = torch.zeros(len(linked), dtype=torch.long)
     best = by_share[

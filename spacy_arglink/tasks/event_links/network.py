@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -24,7 +24,7 @@ class PairNetwork(ContextPairs):
 
     def forward(self, vectors: Tensor, items: Sequence[Pairs]) -> list[Tensor]:
         """For each item, the (pairs,) logits of being the same occurrence, or those of `links`."""
-        results = {}
+        results: dict[bool, Iterator[Tensor]] = {}
         for for_links in {item.for_links for item in items}:
             chosen = [item for item in items if item.for_links == for_links]
             batch, sizes = Batch.of(chosen, vectors.device), [len(item.pairs) for item in chosen]

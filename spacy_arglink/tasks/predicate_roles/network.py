@@ -100,7 +100,7 @@ class RoleNetwork(Network):
         ]
         is_gold = passages[0].is_gold
         layers = states, self.as_word(states), self.as_edge(states)
-        link = partial(self._learn if is_gold else self._predict, layers)
+        link: partial[list[Any]] = partial(self._learn if is_gold else self._predict, layers)
         lengths = _lengths([query.window for query in queries])
         results = iter(in_batches(link, queries, lengths, _WINDOW_BATCH, device))
         grouped = [list(islice(results, len(own))) for own in frames]
