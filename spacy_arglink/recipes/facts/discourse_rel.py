@@ -119,6 +119,9 @@ def datasets(assets: Path, corpus: Path, nlp: Language) -> Iterator[Dataset]:
         labels = Path("data", f"news-senses-{split}.jsonl")  # in the project's folder
         yield labels.stem, list(label_news(labels, news)), Counter()
 
+    gum = read_docs(corpus / "gum-train.spacy", vocab)
+    yield "openers-train", [each for doc in gum for each in opening_sentences(doc)], Counter()
+
     scored = texts("dev", ["rams", "gum", "news"]) + texts("test", ["rams", "gum"])
     pairs = mine(texts("train", ["rams", "gum"]), {_letters(s) for text in scored for s in text})
     random.Random(0).shuffle(pairs)
@@ -150,6 +153,26 @@ def label_news(path: Path, news: Iterable[Doc]) -> Iterator[Doc]:
             for fields in record["relations"]
         ]
         yield set_source(doc, name)
+
+
+def opening_sentences(doc: Doc) -> Iterator[Doc]:
+    """Each sentence that opens with the connective of its own two clauses, as a text by itself.
+
+    The encoder's vector of a text's first word hardly tells "Because" from "Although".
+    """
+    for relation in doc._.discourse_relations or ():
+        parts, sentence = relation.connective_parts or (), relation.arg2.sent
+        spans = [relation.arg1, relation.arg2, *parts]
+        if not parts or parts[0].start != sentence.start:
+            continue
+        if all(sentence.start <= span.start and span.end <= sentence.end for span in spans):
+            alone = _sentences(doc.vocab, tuple(token.text for token in sentence))
+            arg1, arg2, *parts = (
+                alone[span.start - sentence.start : span.end - sentence.start] for span in spans
+            )
+            fields = {"kind": relation.kind, "sense": relation.sense, "connective_parts": parts}
+            alone._.discourse_relations = [DiscourseRelation(arg1=arg1, arg2=arg2, **fields)]
+            yield alone
 
 
 def mine(texts: Iterable[Sequence[Sentence]], held_out: set[str]) -> list[MinedPair]:

@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
-from thinc.api import Model
+from thinc.api import Model, Optimizer
 from torch import Tensor
 
 from ...annotations import KINDS, KINDS_WITH_SENSE, DiscourseRelation, sense_at
@@ -37,6 +37,7 @@ _CAUSE = "Contingency.Cause"
 class DiscourseRel(Head):
     task = TASK
     cause_odds = 1.0
+    matching_rate = 1.0
 
     def __init__(
         self,
@@ -73,15 +74,18 @@ class DiscourseRel(Head):
         init_from: str | None = None,
         from_shipped: bool = False,
         cause_odds: float = 1.0,
+        matching_rate: float = 1.0,
     ) -> None:
         """The labels come from the data. Giving `senses` also turns on every kind.
 
         `cache` is a folder for the output of a pair encoder without segment embeddings.
-        Training multiplies the odds that an implicit relation is a cause by `cause_odds`.
+        Training multiplies the odds that an implicit relation is a cause by `cause_odds`, and the
+        learning rate of all but the connective reader by `matching_rate`.
         """
-        if not 0 < cause_odds < math.inf:
-            raise ArglinkError(f"`cause_odds` must be above zero, not {cause_odds}.")
-        self.cause_odds = cause_odds
+        for setting, value in (("cause_odds", cause_odds), ("matching_rate", matching_rate)):
+            if not 0 < value < math.inf:
+                raise ArglinkError(f"`{setting}` must be above zero, not {value}.")
+        self.cause_odds, self.matching_rate = cause_odds, matching_rate
         if encodes_pairs(self.model):
             use_cache(self.model.get_ref("tok2vec"), cache)
         elif cache:
@@ -173,6 +177,14 @@ class DiscourseRel(Head):
         loss = (flat_loss if self.flat_senses else hierarchical_loss)(kinds, senses, targets)
         cues = [scores.cues for scores in results if scores.cues is not None]
         return loss + cue_loss(cues, targets) if cues else loss
+
+    def finish_update(self, sgd: Optimizer) -> None:
+        """thinc has one learning rate for a network, so `matching_rate` scales the step taken."""
+        named = get_network(self.model).named_parameters() if self.matching_rate != 1 else ()
+        old = [(p, p.detach().clone()) for name, p in named if not name.startswith("connective.")]
+        super().finish_update(sgd)
+        for parameter, before in old:
+            parameter.data.lerp_(before, 1 - self.matching_rate)
 
     @property
     def input_keys(self) -> dict[str, str]:
