@@ -28,6 +28,19 @@ def test_a_connective_counts_inside_arg2_or_outside_both(
     assert relation.kind == "Explicit" and relation.sense.startswith(sense)
 
 
+@pytest.mark.parametrize(
+    ("text", "sense"),
+    [
+        ("Because demand collapsed, the mill closed.", REASON),
+        ("Although profits rose, the firm cut jobs.", "Comparison.Concession"),
+    ],
+)
+def test_a_connective_can_be_the_first_word(shipped, text, sense):
+    doc = shipped.make_doc(text)
+    doc.spans["discourse_arg1"], doc.spans["discourse_arg2"] = [doc[4:]], [doc[1:4]]
+    assert shipped(doc)._.discourse_relations[0].sense.startswith(sense)
+
+
 def test_a_cause_without_a_connective(shipped):
     doc = shipped("The army had no warning. The base had lost its radar in a storm.")
     assert [(r.kind, r.sense) for r in doc._.discourse_relations] == [("Implicit", REASON)]

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from spacy_arglink import ArglinkError
+from spacy_arglink import ArglinkError, DiscourseRelation
 from spacy_arglink.io.jsonl_reader import set_source
-from spacy_arglink.recipes.facts.discourse_rel import label_news, mine
+from spacy_arglink.recipes.facts.discourse_rel import label_news, mine, opening_sentences
 
 DRY = "The well ran dry in June ."
 
@@ -46,6 +46,18 @@ def test_other_uses_of_the_words_are_not_mined(sentence):
 
 def test_a_sentence_of_dev_or_test_is_in_no_pair():
     assert mined(DRY, "So the farm was sold .", held_out=["thewellrandryinjune"]) == []
+
+
+def test_a_sentence_that_opens_with_its_connective_becomes_a_text(blank):
+    doc = blank("It was May. If it rains, we leave. But we stayed.")
+    for token in doc:
+        token.is_sent_start = token.text in ("It", "If", "But")
+    doc._.discourse_relations = [
+        DiscourseRelation(arg1=arg1, arg2=arg2, kind="Explicit", sense="A", connective_parts=[part])
+        for arg1, arg2, part in [(doc[8:11], doc[5:8], doc[4:5]), (doc[4:11], doc[12:], doc[11:12])]
+    ]
+    (alone,) = opening_sentences(doc)
+    assert described(alone) == ("Explicit", "we leave .", ["If"], "it rains ,", 1)
 
 
 def test_labels_join_only_the_text_that_they_were_made_for(blank, tmp_path):

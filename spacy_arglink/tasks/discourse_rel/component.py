@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from spacy.language import Language
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from spacy.training import Example
 from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer
@@ -115,7 +115,7 @@ class DiscourseRel(Head):
         return dict.fromkeys(LABELLED_PARAMETERS, SenseLabels.of(learnt).rows)
 
     def prepare(self, words: Words, offset: int) -> list[Pair]:
-        return [make_pair(words, offset, *pair) for pair in self._pairs(words)]
+        return [make_pair(words, offset, *map(words.extent, pair)) for pair in self._pairs(words)]
 
     def decode(
         self, words: Words, items: list[Pair], results: list[RelationScores]
@@ -123,14 +123,16 @@ class DiscourseRel(Head):
         relations, scales = [], self.learnt.get(CALIBRATION, {})
         labels = SenseLabels.of(self.learnt, self.flat_senses)
         for (arg1, arg2), scores in zip(self._pairs(words), results, strict=True):
-            kind, kinds = labels.choose_kind(self._possible(scores.kinds, words, arg1))
+            kind, kinds = labels.choose_kind(
+                self._possible(scores.kinds, words, words.extent(arg1))
+            )
             scale = scales.get(kind, scales.get("senses", 1.0))
             best, senses = labels.choose_sense(scores.senses * scale)
             sense = best if kind in KINDS_WITH_SENSE else None
             relations.append(
                 DiscourseRelation(
-                    arg1=words.span(arg1),
-                    arg2=words.span(arg2),
+                    arg1=_without_spaces(arg1),
+                    arg2=_without_spaces(arg2),
                     kind=kind,
                     kind_score=kinds[kind],
                     sense=sense,
@@ -193,14 +195,21 @@ class DiscourseRel(Head):
     def fit_calibration(self, gold: list[Doc], predict: Predict) -> dict[str, Any]:
         return fit_scales(predict(gold, {"triggers": {}})["triggers"])
 
-    def _pairs(self, words: Words) -> list[tuple[Extent, Extent]]:
+    def _pairs(self, words: Words) -> list[tuple[Span, Span]]:
         groups, keys = words.doc.spans, (self.arg1_key, self.arg2_key)
         if not any(key in groups for key in keys):
-            return list(pairwise(words.sentences()))
+            return list(pairwise(map(words.span, words.sentences())))
         first, second = (read_group(words.doc, key) for key in keys)
         if len(first) != len(second):
             raise ArglinkError(
                 f"doc.spans[{keys[0]!r}] and doc.spans[{keys[1]!r}] must be parallel, but in "
                 f"{describe(words.doc)} they hold {len(first)} and {len(second)} spans."
             )
-        return [(words.extent(a), words.extent(b)) for a, b in zip(first, second, strict=True)]
+        return list(zip(first, second, strict=True))
+
+
+def _without_spaces(span: Span) -> Span:
+    """A given span keeps the marks that are not read, such as a citation at its end."""
+    start = next(token.i for token in span if not token.is_space)
+    last = next(i for i in reversed(range(start, span.end)) if not span.doc[i].is_space)
+    return span.doc[start : last + 1]

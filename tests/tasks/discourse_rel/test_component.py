@@ -43,6 +43,14 @@ def test_given_pairs_come_back_in_their_order(trained):
         trained(doc)
 
 
+def test_a_given_span_comes_back_with_its_citation_mark(trained):
+    doc = trained.make_doc("The bridge is closed. [3]\n\nIts cables are rusty.")
+    second = next(token.i for token in doc if token.text == "Its")
+    doc.spans["discourse_arg1"], doc.spans["discourse_arg2"] = [doc[:second]], [doc[second:]]
+    (relation,) = trained(doc)._.discourse_relations
+    assert relation.arg1.text == "The bridge is closed. [3]"
+
+
 def test_training_also_sees_the_whole_sentences_around_a_connective(trained):
     gold = discourse_gold(trained.vocab)[0]
     prepared = trained.get_pipe("discourse_rel").prepare_gold(Words(gold), 0, gold)

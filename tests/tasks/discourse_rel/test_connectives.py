@@ -126,6 +126,19 @@ def test_the_reader_learns_to_find_the_connective(encoder, mill):
     assert words.texts[pair.cues[scores.cues.argmax() - 1]] == "because"
 
 
+def test_the_matching_rate_scales_the_step_of_all_but_the_reader(encoder, mill):
+    def steps(rate):
+        nlp = started(encoder, True, matching_rate=rate)
+        network = get_network(nlp.get_pipe("discourse_rel").model)
+        watched = network.segments, network.connective.layouts.weight
+        before = [weights.detach().clone() for weights in watched]
+        nlp.update(examples([mill]), sgd=Adam(0.01))
+        return [(a - b).abs().max().item() for a, b in zip(watched, before, strict=True)]
+
+    matching, reader = steps(1.0)
+    assert matching > 0 and steps(0.25) == pytest.approx([matching / 4, reader], rel=1e-3)
+
+
 def test_cause_odds_are_a_handicap_in_the_loss_of_implicit_relations(encoder):
     head = started(encoder).get_pipe("discourse_rel")
     gold = discourse_gold(head.vocab)[0]
