@@ -82,7 +82,7 @@ def _restore(kind: type[Network], sizes: dict[str, Any], stored: dict[str, Any])
     """Each of the config's `sizes` is either applied or refused."""
     spec = {**sizes, **stored}
     for name, wanted in sizes.items():
-        if wanted == spec[name] or (wanted is None and name in kind.adjustable):
+        if wanted == spec[name] or (wanted is None and name in kind.adjustable + kind.inherited):
             continue
         # A count of zero leaves out a part of the network, with its weights.
         zero = any(type(value) is int and value < 1 for value in (wanted, spec[name]))

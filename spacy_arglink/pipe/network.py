@@ -26,6 +26,8 @@ class Network(nn.Module):
     spec: dict[str, Any]
     #: The settings that trained weights can run with any value of. None stands for their own.
     adjustable: ClassVar[tuple[str, ...]] = ()
+    #: The settings that the weights decide, where None stands for their own too.
+    inherited: ClassVar[tuple[str, ...]] = ()
     #: Whether `forward` takes `int8=True`, which it gets for vectors that were made in int8.
     takes_int8: ClassVar[bool] = False
 

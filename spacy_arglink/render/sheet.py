@@ -164,7 +164,8 @@ class _Sheet(Drawing):
         notes = [f"event: {plain_type(argument.event.type)}"] if argument.event else []
         notes += field_lines(ARGUMENT, argument)
         name = plain_role(event.type, argument.role)
-        self.add_role(key, name, spans, argument.score, notes, ("argument",))
+        classes = ("argument",)
+        self.add_role(key, name, spans, argument.score, notes, classes, data_label=argument.role)
         if argument.referent is not None:
             self.add_role(key, f"“{argument.span.text}” is", [argument.referent])
         if self.is_wrong(event, argument):

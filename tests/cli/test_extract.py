@@ -1,8 +1,10 @@
 import csv
 import json
 import sys
+from functools import partial
 
 import pytest
+import spacy
 from spacy.vocab import Vocab
 
 from spacy_arglink import to_dict
@@ -164,14 +166,16 @@ def test_a_table_and_a_page(arglink, saved, trained, tmp_path):
         assert arglink("extract", "=a.txt", "-m", saved, "-o", name)[0] == 0
     with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
-    (event,) = trained(TEXT)._.events
-    assert [row["row"] for row in rows] == ["argument"] * len(event.arguments) + ["relation"] * 2
+    doc = trained(TEXT)
+    (event,), relations = doc._.events, doc._.discourse_relations + doc._.clause_relations
+    kinds = [row["row"] for row in rows if not row["row"].startswith("predicate")]
+    assert kinds == ["argument"] * len(event.arguments) + ["relation"] * len(relations)
     assert (rows[0]["id"], rows[0]["trigger"]) == ("'=a.txt", "attacked")
     assert TEXT[int(rows[0]["argument_start"]) : int(rows[0]["argument_end"])] == "Raiders"
     assert 'data-label="attacker"' in (tmp_path / "out.html").read_text("utf-8")
 
 
-def test_flags(arglink, saved):
+def test_flags(arglink, saved, monkeypatch):
     def run(*flags):
         return records(arglink("extract", "-", "-m", saved, *flags, stdin=TEXT.encode())[1])[0]
 
@@ -180,6 +184,8 @@ def test_flags(arglink, saved):
     strict = run("--no-discourse", "--argument-threshold", 1)
     assert (strict["discourse_relations"], strict["events"][0]["arguments"]) == (None, [])
     assert len(run("--trigger-threshold", 0)["events"]) > 3
+    as_shipped = partial(spacy.load, disable=["predicate_roles"])
+    monkeypatch.setattr("spacy_arglink.pretrained.loader.load_model", as_shipped)
     for flags in (["--no-discourse"], ["--trigger-threshold", 0.5]):
         code, _, err = arglink("extract", "-", "-m", saved, "--no-events", *flags)
         assert (code, "run" in err) == (1, True)

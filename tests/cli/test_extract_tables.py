@@ -40,7 +40,7 @@ def known_facts(doc):
 
 @cache
 def with_facts(model):
-    nlp = spacy.load(model)
+    nlp = spacy.load(model, disable=["predicate_roles"])
     nlp.add_pipe("known_facts")
     return nlp
 
@@ -92,7 +92,7 @@ def test_the_columns_follow_from_the_pipeline_and_not_from_the_text(extract, sav
     code, out, err = extract("-", "--table", "incidents", stdin=GOLD[0].text.encode())
     header, *rows = csv.reader(out.splitlines())
     assert (code, [row[3] for row in rows]) == (0, ["Attack", "Fatality"])
-    assert header[header.index("reference_date") + 1 : -1 : 2] == list(head.ontology.roles)
+    assert header[header.index("attributes") + 1 : -1 : 2] == list(head.ontology.roles)
     assert "1 document(s) have no --date-field or --date" in err
     assert extract("-", "--table", "incidents", "-o", "o.parquet")[0] == 0
     empty = parquet.read_table("o.parquet")
@@ -146,7 +146,7 @@ def test_a_resumed_table_keeps_its_numbers_and_counts(extract, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["--table", "links"], "--table must be one of events, arguments, relations, incidents"),
+        (["--table", "people"], "--table must be one of events, arguments, relations, incidents"),
         (["--table", "events", "-o", "o.html"], "end the name in .csv, .tsv or .parquet"),
         (["-o", "o.parquet.gz"], "compressed already"),
         (["-o", "o.parquet", "--resume"], "--resume needs --output with a JSON Lines, .csv"),
@@ -168,13 +168,13 @@ def test_parquet_without_pyarrow(arglink, monkeypatch):
 
 
 def test_a_table_whose_component_would_not_run(arglink, saved, monkeypatch):
-    nlp = spacy.load(saved, exclude=["event_links"])
+    nlp = spacy.load(saved, exclude=["event_links", "predicate_roles"])
     monkeypatch.setattr(loader, "load_model", lambda _: nlp)
     code, out, err = arglink("extract", "-", "--table", "incidents")
     assert (code, out, "incidents needs the component event_links" in err) == (1, "", True)
     code, out, err = arglink("extract", "-", "--table", "events", "--no-events")
     assert (code, out, "an option leaves it out" in err) == (1, "", True)
-    assert set(HEADS) & set(nlp.pipe_names) == {"discourse_rel"}
+    assert set(HEADS) & set(nlp.pipe_names) == {"discourse_rel", "clause_rel"}
 
 
 def test_a_column_of_dates(extract):

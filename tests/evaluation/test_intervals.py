@@ -1,13 +1,15 @@
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from spacy.training import Example
 
-from spacy_arglink import Event
+from spacy_arglink import DiscourseRelation, Event
 from spacy_arglink.evaluation import intervals, predictions
+from spacy_arglink.tasks.event_links.gold import PLOTS
 from spacy_arglink.tasks.event_trigger.scoring import score_types
 
-from ..support import all_gold, fit, tiny_pipeline
+from ..support import all_gold, fact_gold, fit, tiny_pipeline
 
 
 def share(counts):
@@ -24,9 +26,23 @@ def test_errors_that_come_by_the_document_widen_it():
     assert low < 0.45 and high > 0.75
 
 
+def rare_gold(vocab):
+    """With plot links, attributes, and both layers of relations."""
+    doc = fact_gold(vocab)[0]
+    first, second = doc[:7], doc[7:12]
+    doc._.events = [replace(event, attributes={"Severity": "high"}) for event in doc._.events]
+    doc._.discourse_relations = [
+        DiscourseRelation(arg1=first, arg2=second, kind="Implicit", sense="Expansion.Conjunction")
+    ]
+    doc._.clause_relations = []
+    doc.spans[PLOTS] = [doc[:]]
+    return doc
+
+
 def test_each_measure_is_the_published_score(encoder):
-    nlp = fit(tiny_pipeline(encoder), 5)  # half-trained, so that it makes errors
-    gold = all_gold(nlp.vocab)
+    nlp = tiny_pipeline(encoder)
+    gold = [*all_gold(nlp.vocab), rare_gold(nlp.vocab)]
+    fit(nlp, 5, gold)  # half-trained, so that it makes errors
     compared = {}
     for given, examples in predictions.predict(
         nlp, gold, ["spans", "nothing", "untyped", "triggers"]

@@ -10,6 +10,7 @@ from spacy_arglink.io.tables.results import CombinedTable
 from spacy_arglink.io.type_names import plain_role
 
 from ..stories import mill_story
+from ..support import fact_gold
 
 
 @pytest.fixture
@@ -62,6 +63,16 @@ def test_incidents_have_their_causes_and_their_place_in_time(doc):
     more = [EventLink(source=source, target=target, kind=kind) for source, target, kind in repeats]
     doc._.event_links = [*more, *doc._.event_links]
     assert cells(doc, "incidents", *names) == expected
+
+
+def test_a_cause_gives_no_time_to_what_did_not_happen(blank):
+    attack, deaths = to_rows(fact_gold(blank.vocab)[0], "incidents")
+    assert (attack["date"], deaths["status"], bool(deaths["caused_by"])) == (
+        "2021-03-05",
+        "negated",
+        True,
+    )
+    assert (deaths["time_order"], deaths["not_before"]) == (None, None)
 
 
 def test_clause_relations_follow_those_of_sentences(doc):

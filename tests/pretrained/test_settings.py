@@ -41,7 +41,8 @@ def test_no_setting_of_a_head_is_ignored(trained, load, head):
         try:
             nlp = load({f"components.{head}.model.{name}": other})
         except ArglinkError as error:
-            assert re.search(f"`{name}` = {model[name]}, and cannot run with {other}", str(error))
+            had = get_network(trained.get_pipe(head).model).spec[name]
+            assert re.search(f"`{name}` = {had}, and cannot run with {other}", str(error))
         else:
             assert get_network(nlp.get_pipe(head).model).spec[name] == other
 

@@ -23,15 +23,18 @@ from .news import NEWS
 TEXT = NEWS[0][0]
 
 
+ENABLED = [name for name in HEADS if name != "predicate_roles"]
+
+
 def bare():
     nlp = spacy.blank("en")
-    for name in HEADS:
+    for name in ENABLED:
         nlp.add_pipe(name)
     return nlp
 
 
 def private_encoders(nlp):
-    return {get_encoder(nlp.get_pipe(name).model.get_ref("tok2vec")) for name in HEADS}
+    return {get_encoder(nlp.get_pipe(name).model.get_ref("tok2vec")) for name in ENABLED}
 
 
 def facts():

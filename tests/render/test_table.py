@@ -38,7 +38,7 @@ def test_searching(show, facts):
         ("life.die", ["Death"]),
         ("OKAFÓR", ["Discussion in person"]),
         ("bridge 2020 rebels", ["Attack", "Attack"]),
-        ("(", []),
+        ("[", []),
     ]:
         page.get_by_role("searchbox").fill(text)
         assert column(page, "type") == types

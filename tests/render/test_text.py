@@ -121,7 +121,7 @@ def test_an_argument_off_the_screen_has_a_cue_and_its_own_score(show, long_doc):
 def test_a_chosen_event_shows_its_time_and_referents(show, facts):
     page = show(render(facts[1]))
     word(page, "meet").click()
-    names = ["Participant", "“She” is", "Participant", "When"]
+    names = ["Participant", "“She” is", "Participant", "When", "Earlier"]
     assert lit(page) == ("Ada OkaforShethe judgetomorrow", names)
     for expected in ("status: possible", "date: 2021-06-02", "“She” is Ada Okafor"):
         assert expected in details(page)

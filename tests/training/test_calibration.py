@@ -43,7 +43,7 @@ def scores(doc):
 
 
 def test_it_is_saved_and_lapses_with_more_training(saved, tmp_path, monkeypatch, capsys):
-    nlp = spacy.load(saved)
+    nlp = spacy.load(saved, exclude=["clause_rel"])  # which would replace the relation
     before = nlp(TEXT)
     gold = event_gold(nlp.vocab) + discourse_gold(nlp.vocab)
     for doc in gold:  # gold that the pipeline often misses

@@ -43,7 +43,11 @@ class IncidentGraph:
 
     @cached_property
     def places(self) -> dict[int, TimelinePlace]:
-        return timeline([facts.date for facts in self.facts], self.links)
+        """What did not happen can have a cause, but that gives it no time."""
+        links = [
+            ends for ends in self.links if all(self.facts[i].status != "negated" for i in ends)
+        ]
+        return timeline([facts.date for facts in self.facts], links)
 
     @cached_property
     def causes(self) -> dict[int, list[int]]:

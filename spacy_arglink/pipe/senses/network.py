@@ -29,7 +29,8 @@ class RelationScores:
 
 
 class RelationNetwork(Network):
-    adjustable = ("max_words", "connectives")
+    adjustable = ("max_words",)
+    inherited = ("connectives",)
 
     def __init__(
         self,

@@ -110,7 +110,7 @@ class AnchorTagger(nn.Module):
         features = [
             own[:, None].expand(-1, _REACH, -1),
             embedding(earlier.clamp(min=0), own),
-            torch.stack([4.0 * apart, steps.log().expand_as(apart)], -1),
+            torch.stack([4 * apart.to(own), steps.to(own).log().expand_as(apart)], -1),
         ]
         logits = self.join(torch.cat(features, -1))[..., 0] - 3
         return torch.cat([logits.new_zeros(len(parts), 1), logits.where(possible, -1e4)], -1)

@@ -112,7 +112,8 @@ class DiscourseRel(Head):
 
     @staticmethod
     def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:
-        return dict.fromkeys(LABELLED_PARAMETERS, SenseLabels.of(learnt).rows)
+        labels = SenseLabels(tuple(learnt["kinds"]), tuple(learnt["senses"]))
+        return dict.fromkeys(LABELLED_PARAMETERS, labels.rows)
 
     def prepare(self, words: Words, offset: int) -> list[Pair]:
         return [make_pair(words, offset, *map(words.extent, pair)) for pair in self._pairs(words)]

@@ -37,7 +37,7 @@ class IncidentPairs:
         self.groups = torch.tensor(
             [numbers.setdefault((min(e), max(e)), len(numbers)) for e in ends]
         )
-        self.signs = torch.tensor([1.0 if first < second else -1.0 for first, second in ends])
+        self.signs = torch.tensor([1 if first < second else -1 for first, second in ends])
         self.edges = list(numbers)
 
     def pool(self, logits: Tensor, kind: str) -> tuple[Tensor, Tensor, Tensor]:
