@@ -153,7 +153,7 @@ class Comparison:
 def _parse_mistake(
     noun: str, predicted: parse.Entry | None, gold: parse.Entry | None
 ) -> Mistake | None:
-    relations = [entry and entry.relation for entry in (gold, predicted)]
+    relations = [entry.relation if entry else None for entry in (gold, predicted)]
     first = next(filter(None, relations))
     connective = " … ".join(part.text for part in first.connective_parts or ())
     where = ": ".join(filter(None, [connective, _arguments(first)]))

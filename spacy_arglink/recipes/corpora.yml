@@ -78,22 +78,7 @@ uds:
   url: https://github.com/decompositional-semantics-initiative/decomp/archive/973705b0c8f0c82701126ac4d8e1e2186bdcab21.tar.gz
   needed:
     - decomp/data/2.0/raw/sentence/annotations/factuality.zip
-    - decomp/data/2.0/raw/document/annotations/time.zip
-  checksum: 5d16a1364135f3c947caa1a6e31069870eedf5f2c50804101fcf81380e18600d
-
-causal-news:
-  url: https://github.com/tanfiona/CausalNewsCorpus/archive/4796c7e89d9b346f8e1280dac441dacde2be6b86.tar.gz
-  needed:
-    - data/V2/train_subtask2_grouped.csv
-    - data/V2/dev_subtask2_grouped.csv
-  checksum: 26a064e012de74fa3c31fc6c410250beacf9621da8e885909c010162cae50faf
-
-qadiscourse:
-  # No checksum: a local copy may have these files gzipped.
-  url: https://github.com/ValentinaPy/QADiscourse/archive/e5dfb57e478370e56e2e13f048a8f5af326c5335.tar.gz
-  needed:
-    - Dataset/*_train.tsv*
-    - Dataset/*_dev.tsv*
+  checksum: 22104b362036f58c686283761396c80a8cc3734d36b31ee1602d7c92b9b40dec
 
 geneva:
   # No checksum: we have had only a train.json that was rebuilt from the smaller suites.

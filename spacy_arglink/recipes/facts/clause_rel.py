@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import inf
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import conllu
 from spacy.language import Language
@@ -52,7 +52,7 @@ def add_trees(doc: Doc, sentences: Sequence[conllu.TokenList]) -> None:
     heads = [i + (word["head"] or word["id"]) - word["id"] for i, word in enumerate(words)]
     deps = [word["deprel"] for word in words]
     parsed = Doc(doc.vocab, words=[token.text for token in doc], heads=heads, deps=deps)
-    doc.from_array(["HEAD", "DEP"], parsed.to_array(["HEAD", "DEP"]))
+    doc.from_array(["HEAD", "DEP"], cast(Any, parsed.to_array(["HEAD", "DEP"])))
 
 
 def _branches(segments: Sequence[Span], links: Sequence[str]) -> Iterator[Span]:

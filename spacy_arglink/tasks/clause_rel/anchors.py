@@ -30,6 +30,8 @@ class WordScores:
 class AnchorTagger(nn.Module):
     """Two taggers vote on connectives: one reads the states, and one each word's own vector."""
 
+    prior: Tensor
+
     def __init__(self, n_in: int, width: int) -> None:
         super().__init__()
         self.tag_vector = feed_forward(n_in, width // 8 * 3 + 4, _TAGS)

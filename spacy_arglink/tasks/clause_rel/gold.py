@@ -60,7 +60,7 @@ def unplaced_words(doc: Doc, relations: Iterable[DiscourseRelation]) -> list[Spa
 
 
 def read_gold(words: Words, reference: Doc, relations: Sequence[DiscourseRelation]) -> Gold:
-    attachments: dict[Anchor, Arc, Attachment] = {}
+    attachments: dict[Anchor, Attachment] = {}
     edges = {start for start, _ in _extents(words, read_group(reference, SEGMENTS))}
     for relation in relations:
         arg1, arg2, parts = _extents_of(words, relation)

@@ -83,7 +83,10 @@ class Comparison:
             return entry.relation.kind == "Implicit" and len(sentences) == 1
 
         #: Likewise the Implicit relations inside a sentence.
-        self.implicit = [list(filter(is_between_clauses, side)) for side in (self.found, self.gold)]
+        self.implicit = (
+            list(filter(is_between_clauses, self.found)),
+            list(filter(is_between_clauses, self.gold)),
+        )
 
     def counts(self) -> Counts:
         """By the name of a score: how many are `right`, `found` and in the `gold`."""

@@ -116,7 +116,10 @@ class DiscourseRel(Head):
         return dict.fromkeys(LABELLED_PARAMETERS, labels.rows)
 
     def prepare(self, words: Words, offset: int) -> list[Pair]:
-        return [make_pair(words, offset, *map(words.extent, pair)) for pair in self._pairs(words)]
+        return [
+            make_pair(words, offset, words.extent(arg1), words.extent(arg2))
+            for arg1, arg2 in self._pairs(words)
+        ]
 
     def decode(
         self, words: Words, items: list[Pair], results: list[RelationScores]
