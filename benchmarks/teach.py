@@ -164,7 +164,8 @@ def main(
     test, base = scored[split], Base(weights)
     base.encoder.memo = {}  # every taught pipeline shares this encoder
     docs = [*test, *(doc for doc in pool if doc._.events)]
-    vectors = dict(zip((doc.text for doc in docs), base.layer().predict(docs), strict=True))
+    encoded = map(numpy.asarray, base.layer().predict(docs))
+    vectors = dict(zip((doc.text for doc in docs), encoded, strict=True))
     typer.echo(f"{len(test)} sentences, {len(triggers(test))} triggers, {len(links(test))} links")
     for examples in size or (5, 20, 50):
         scores = defaultdict(list)

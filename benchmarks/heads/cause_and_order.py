@@ -7,12 +7,13 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
 from spacy_arglink.evaluation.gold import read_gold
 from spacy_arglink.evaluation.predictions import predict_with
+from spacy_arglink.pipe.head import Head
 from spacy_arglink.pretrained.loader import load_model
 from spacy_arglink.tasks.event_links.link_scoring import score_links
 
@@ -37,7 +38,8 @@ def main(
         gold = read_gold(corpus / f"{data}.spacy", nlp)
         enabled = UNTYPED if name == "timelines" else [UNTYPED[0], *UNTYPED[-2:]]
         with nlp.select_pipes(enable=enabled):
-            examples = predict_with(nlp, nlp.get_pipe("event_links"), gold, {"triggers": settings})
+            head = cast(Head, nlp.get_pipe("event_links"))
+            examples = predict_with(nlp, head, gold, {"triggers": settings})
         print(name, json.dumps(score_links(examples["triggers"]), indent=2))
 
 

@@ -19,8 +19,8 @@ def with_connective_inside(relation: DiscourseRelation) -> DiscourseRelation:
     start = min((part.start for part in relation.connective_parts or ()), default=arg2.start)
     if start >= arg2.start or arg1.start <= start < arg1.end or start < arg1.start < arg2.start:
         return relation
-    fields = {"kind": relation.kind, "gold_senses": relation.accepted_senses}
-    return DiscourseRelation(arg1=arg1, arg2=arg2.doc[start : arg2.end], **fields)
+    wider, senses = arg2.doc[start : arg2.end], relation.accepted_senses
+    return DiscourseRelation(arg1=arg1, arg2=wider, kind=relation.kind, gold_senses=senses)
 
 
 def report(nlp: Language, name: str, gold: list[Doc]) -> None:
