@@ -26,9 +26,9 @@ TEXT = NEWS[0][0]
 ENABLED = [name for name in HEADS if name != "predicate_roles"]
 
 
-def bare():
+def bare(heads=ENABLED):
     nlp = spacy.blank("en")
-    for name in ENABLED:
+    for name in heads:
         nlp.add_pipe(name)
     return nlp
 
@@ -172,7 +172,7 @@ def test_the_shipped_settings_are_the_default_config_and_the_factories_defaults(
         components |= nlp.config.interpolate()["components"]
     assert components == shipped.config["components"]
     for name in HEADS:
-        ours, theirs = (dict(nlp.get_pipe_config(name)) for nlp in (bare(), shipped))
+        ours, theirs = (dict(nlp.get_pipe_config(name)) for nlp in (bare([name]), shipped))
         assert {**ours, "model": None} == {**theirs, "model": None}
 
 
