@@ -25,7 +25,7 @@ from transformers import (
 from transformers.initialization import no_init_weights
 from transformers.utils import logging
 
-from ..backend.environment import ENCODER_VARIABLE
+from ..backend.environment import ENCODER_VARIABLE, SMALL_ENCODER_VARIABLE
 from ..backend.host import loading
 from ..backend.stored import pack, tensors_from_bytes, unpack
 from ..errors import ArglinkError, fixed_setting
@@ -37,8 +37,14 @@ from .network import Encoder
 from .windows import Windower
 
 DEFAULT_ENCODER = "FacebookAI/roberta-base"
-#: The commit of it that the shipped weights were trained on.
-DEFAULT_REVISION = "e2da8e2f811d1448a5b465c236feacd80ffbac7b"
+SMALL_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+#: The commits that the shipped weights were trained on.
+REVISIONS = {
+    DEFAULT_ENCODER: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    SMALL_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
+#: The environment variables that name local copies of them.
+VARIABLES = {DEFAULT_ENCODER: ENCODER_VARIABLE, SMALL_ENCODER: SMALL_ENCODER_VARIABLE}
 
 _READERS = {
     "*.json": lambda path: json.loads(path.read_bytes()),
@@ -58,12 +64,13 @@ class EncoderSettings:
 
 def locate(name: str) -> str:
     """Where to load an encoder from. Configs keep the public name when a local copy stands in."""
-    return (name == DEFAULT_ENCODER and os.environ.get(ENCODER_VARIABLE)) or name
+    return (name in VARIABLES and os.environ.get(VARIABLES[name])) or name
 
 
 @loading()
 def fetch_encoder(settings: EncoderSettings) -> Encoder:
     """The public encoder, before any training."""
+    public = settings.name if settings.name in VARIABLES else DEFAULT_ENCODER
     settings = replace(settings, name=locate(settings.name))
     try:
         with _quiet():
@@ -78,9 +85,9 @@ def fetch_encoder(settings: EncoderSettings) -> Encoder:
             cause = str(damage)
         raise EncoderUnavailable(
             f"Cannot load the encoder {settings.name!r}: {cause}\n"
-            f"To use a local copy of {DEFAULT_ENCODER}, fetch it on another machine (hf download "
-            f"{DEFAULT_ENCODER} --revision {DEFAULT_REVISION} --local-dir FOLDER) and set the "
-            f"environment variable {ENCODER_VARIABLE}=FOLDER. For another encoder, give its "
+            f"To use a local copy of {public}, fetch it on another machine (hf download "
+            f"{public} --revision {REVISIONS[public]} --local-dir FOLDER) and set the "
+            f"environment variable {VARIABLES[public]}=FOLDER. For another encoder, give its "
             "folder as the name."
         ) from error
     unknown_id = next(
@@ -179,8 +186,8 @@ def _architecture(config: Any) -> tuple[Any, dict[str, Any]]:
 
 
 def _cached_or_downloaded(settings: EncoderSettings) -> tuple[Any, Any]:
-    """A cache may have the default encoder under another commit. An export checks its weights."""
-    revision = DEFAULT_REVISION if settings.name == DEFAULT_ENCODER else "main"
+    """A cache may have a pinned encoder under another commit. An export checks its weights."""
+    revision = REVISIONS.get(settings.name, "main")
     for cached in dict.fromkeys([revision, "main"]):
         with suppress(OSError):
             return _from_pretrained(settings, revision=cached, local_files_only=True)

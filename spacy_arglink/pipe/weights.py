@@ -131,9 +131,10 @@ class Weights:
     @property
     def license(self) -> str | None:
         """The terms of the shipped weights, which carry over to all that is trained from them."""
-        if self.path.parent.resolve() != named_weights()[DEFAULT_WEIGHTS].resolve():
+        package = Path(__file__).parent.parent
+        if not self.path.parent.resolve().is_relative_to(package.resolve()):
             return None
-        return util.load_meta(Path(__file__).parent.parent / "meta.json")["license"]
+        return util.load_meta(package / "meta.json")["license"]
 
     def checksum(self, name: str) -> str:
         return self._checksums.get(name) or _checksum(self._tensors(name))

@@ -18,6 +18,7 @@ from spacy_arglink.pretrained.loader import load_export
 
 from ..support import HEADS, TEXT, assert_same
 
+REVISION = loading.REVISIONS[loading.DEFAULT_ENCODER]
 ENCODER = "components.arglink_transformer.model"
 
 
@@ -135,7 +136,7 @@ def fetch(monkeypatch):
     )
 
 
-@pytest.mark.parametrize(("commit", "main"), [(loading.DEFAULT_REVISION, False), ("0" * 40, True)])
+@pytest.mark.parametrize(("commit", "main"), [(REVISION, False), ("0" * 40, True)])
 def test_a_cached_encoder_needs_no_network(encoder, fetch, tmp_path, monkeypatch, commit, main):
     cache = tmp_path / f"models--{loading.DEFAULT_ENCODER.replace('/', '--')}"
     shutil.copytree(encoder, cache / "snapshots" / commit)
@@ -157,5 +158,22 @@ def test_the_download_is_pinned(fetch, monkeypatch):
         raise OSError("not cached" if local_files_only else f"cannot download {revision}")
 
     monkeypatch.setattr(loading, "_from_pretrained", unreachable)
-    with pytest.raises(ArglinkError, match=f"cannot download {loading.DEFAULT_REVISION}"):
+    with pytest.raises(ArglinkError, match=f"cannot download {REVISION}"):
         fetch()
+
+
+def test_the_small_encoder_has_a_revision_and_a_variable_of_its_own(encoder, monkeypatch):
+    settings = loading.EncoderSettings(loading.SMALL_ENCODER, 2, 1, 4, 48)
+    monkeypatch.setenv("SPACY_ARGLINK_SMALL_ENCODER", str(encoder))
+    monkeypatch.setenv("SPACY_ARGLINK_ENCODER", "elsewhere")
+    assert loading.fetch_encoder(settings).transformer.name_or_path == str(encoder)
+
+    def unreachable(settings, *, revision, **options):
+        raise OSError(f"no {settings.name} at {revision}")
+
+    monkeypatch.delenv("SPACY_ARGLINK_SMALL_ENCODER")
+    monkeypatch.setattr(loading, "_from_pretrained", unreachable)
+    with pytest.raises(
+        ArglinkError, match="(?s)no .*MiniLM-L6-v2 at 1110a24.*SMALL_ENCODER=FOLDER"
+    ):
+        loading.fetch_encoder(settings)
