@@ -35,6 +35,8 @@ Scorer = Callable[..., dict[str, Any]]
 
 #: The key in `Head.cfg` of what `training.calibration` fits.
 CALIBRATION = "calibration"
+#: The key in a gold Doc's `user_data` of the only heads that learn from it and are scored on it.
+FOR_HEADS = "spacy_arglink.heads"
 
 
 class Head(TrainablePipe):
@@ -74,6 +76,13 @@ class Head(TrainablePipe):
         """The network's parameters that have a row for each label, with those labels."""
         return {}
 
+    def is_meant(self, reference: Doc) -> bool:
+        """False for the gold of a corpus whose `heads` leave this one out."""
+        return self.name in reference.user_data.get(FOR_HEADS, (self.name,))
+
+    def references(self, get_examples: Callable[[], Iterable[Example]]) -> Iterator[Doc]:
+        return filter(self.is_meant, (example.reference for example in get_examples()))
+
     def has_gold(self, reference: Doc) -> bool:
         return self.task.is_annotated(reference)
 
@@ -91,7 +100,8 @@ class Head(TrainablePipe):
         return None
 
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
-        annotated = [eg for eg in examples if self.task.is_annotated(eg.reference)]
+        meant = (eg for eg in examples if self.is_meant(eg.reference))
+        annotated = [eg for eg in meant if self.task.is_annotated(eg.reference)]
         return super().score(annotated, **options)
 
     @property
@@ -145,7 +155,8 @@ class Head(TrainablePipe):
 
         def prepare(i: int, offset: int) -> list[Any]:
             gold = batch[i].reference
-            return self.prepare_gold(words[i], offset, gold) if self.has_gold(gold) else []
+            teaches = self.is_meant(gold) and self.has_gold(gold)
+            return self.prepare_gold(words[i], offset, gold) if teaches else []
 
         prepared = self._prepare_all(words, prepare)
         items = [item for group in prepared for item, _ in group]
@@ -237,10 +248,6 @@ class Head(TrainablePipe):
             prepared.append(prepare(i, offset))
             offset += len(doc_words) if prepared[-1] else 0
         return prepared
-
-
-def references(get_examples: Callable[[], Iterable[Example]]) -> Iterator[Doc]:
-    return (example.reference for example in get_examples())
 
 
 def check_threshold(value: float, setting: str) -> float:

@@ -22,9 +22,8 @@ def calibrate(nlp: Language, gold: list[Doc], exclude: Collection[str] = ()) -> 
         if head.name in exclude or BORROWED in head.model.attrs:
             continue
         earlier = head.learnt.pop(CALIBRATION, None)
-        fits = head.fit_calibration(
-            list(filter(head.has_gold, gold)), partial(predict_with, nlp, head)
-        )
+        own = [doc for doc in gold if head.is_meant(doc) and head.has_gold(doc)]
+        fits = head.fit_calibration(own, partial(predict_with, nlp, head))
         if fits or earlier:  # what this gold is too small for keeps its earlier fit
             head.cfg[CALIBRATION] = {**(earlier or {}), **(fits or {})}
         if fits:

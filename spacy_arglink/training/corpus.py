@@ -13,6 +13,7 @@ from spacy.training import Example
 from ..annotations.coverage import mark_partial
 from ..errors import ArglinkError
 from ..evaluation.gold import make_example, read_gold
+from ..pipe.head import FOR_HEADS
 from . import passages
 
 Reader = Callable[[Language], Iterable[Example]]
@@ -32,6 +33,7 @@ class Corpus:
     optional: bool
     triggers_partial: bool
     weight: float = 1.0
+    heads: Sequence[str] | None = None
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
         if self.path is None:
@@ -41,6 +43,8 @@ class Corpus:
                 "A corpus has no path. Set it in the config's [paths], or with an option such as "
                 "--paths.dev dev.spacy."
             )
+        if unknown := [name for name in self.heads or () if name not in nlp.component_names]:
+            raise ArglinkError(f"The `heads` of {self.path}: the pipeline has no {unknown[0]!r}.")
         docs = read_gold(self.path, nlp)
         if self.triggers_partial:
             mark_partial(docs)
@@ -55,6 +59,9 @@ class Corpus:
         if self.join > 1:
             rng.shuffle(docs)
             docs = list(passages.join(docs, lambda: rng.randint(1, self.join)))
+        if self.heads is not None:
+            for doc in docs:
+                doc.user_data[FOR_HEADS] = list(self.heads)
         repeats, share = divmod(self.weight, 1)
         for doc in docs * int(repeats) + rng.sample(docs, math.ceil(share * len(docs))):
             yield make_example(doc, self.given)
@@ -90,12 +97,15 @@ def create_corpus(
     optional: bool = False,
     triggers_partial: bool = False,
     weight: float = 1.0,
+    heads: Sequence[str] | None = None,
 ) -> Reader:
     """`spacy_arglink.Corpus.v1`; docs/training.md describes the settings."""
     if not 0 <= weight <= MAX_WEIGHT:
         raise ArglinkError(f"The `weight` of {path} must be from 0 to {MAX_WEIGHT}, not {weight}.")
     source = None if path is None else Path(path)
-    return Corpus(source, given, limit, crop, max_words, join, optional, triggers_partial, weight)
+    return Corpus(
+        source, given, limit, crop, max_words, join, optional, triggers_partial, weight, heads
+    )
 
 
 def create_mix(*corpora: Reader) -> Reader:

@@ -18,7 +18,7 @@ from ...annotations.provenance import predicted_scores
 from ...errors import ArglinkError
 from ...pipe.calibration import Predict
 from ...pipe.event_head import EventHead, learn_ontology
-from ...pipe.head import CALIBRATION, Scorer, check_threshold, references
+from ...pipe.head import CALIBRATION, Scorer, check_threshold
 from ...pipe.model import get_network
 from ...pipe.ontology import Multiplicities, Ontology
 from ...text.words import Extent, Words, describe
@@ -84,7 +84,7 @@ class ArgLinker(EventHead):
         from_shipped: bool = False,
     ) -> None:
         """`ontology` is a file or a mapping; by default it comes from the data."""
-        docs = list(references(get_examples))
+        docs = list(self.references(get_examples))
         start = self.starting_point(init_from, from_shipped)
         learnt = learn_ontology(ontology, docs, start)
         types = Ontology(learnt["ontology"])

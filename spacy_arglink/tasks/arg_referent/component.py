@@ -14,7 +14,6 @@ from torch import Tensor
 from ...annotations import Event
 from ...errors import ArglinkError
 from ...pipe.fact_head import ThresholdHead
-from ...pipe.head import references
 from ...pipe.model import get_network, head_model
 from ...text.words import Extent, Words
 from .decoding import choose_referents
@@ -49,7 +48,7 @@ class ArgReferent(ThresholdHead):
         from_shipped: bool = False,
     ) -> None:
         start = self.starting_point(init_from, from_shipped)
-        if start is None and not any(map(has_referents, references(get_examples))):
+        if start is None and not any(map(has_referents, self.references(get_examples))):
             raise ArglinkError(
                 f"{self.name!r} has nothing to learn: no argument in the gold has a `referent`."
             )

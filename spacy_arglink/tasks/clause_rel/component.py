@@ -18,7 +18,7 @@ from ...annotations.results import write_layer
 from ...annotations.senses import is_right
 from ...errors import ArglinkError
 from ...pipe.calibration import Choice, Predict, fit_temperature, is_enough
-from ...pipe.head import CALIBRATION, Head, Scorer, check_threshold, references
+from ...pipe.head import CALIBRATION, Head, Scorer, check_threshold
 from ...pipe.model import get_network, head_model
 from ...pipe.senses.labels import LABELLED_PARAMETERS, SenseLabels
 from ...pipe.senses.loss import RelationTarget, hierarchical_loss
@@ -81,7 +81,7 @@ class ClauseRel(Head):
     ) -> None:
         """`senses_from` names weights whose `discourse_rel` is copied, and then not trained."""
         start = self.starting_point(init_from, from_shipped)
-        docs = list(filter(self.has_gold, references(get_examples)))
+        docs = list(filter(self.has_gold, self.references(get_examples)))
         gold = (relation for doc in docs for relation in all_relations(doc))
         labels = SenseLabels.collect(gold, start.learnt if start else {})
         if not labels.senses:

@@ -19,7 +19,7 @@ from ...annotations.groups import read_group
 from ...encoder.model import use_cache
 from ...errors import ArglinkError
 from ...pipe.calibration import Predict
-from ...pipe.head import CALIBRATION, Head, Scorer, references
+from ...pipe.head import CALIBRATION, Head, Scorer
 from ...pipe.model import get_network
 from ...pipe.pair_model import encodes_pairs
 from ...pipe.senses.labels import LABELLED_PARAMETERS, SenseLabels
@@ -94,7 +94,8 @@ class DiscourseRel(Head):
         if senses:
             labels = SenseLabels.collect((), {"kinds": KINDS, "senses": senses}, self.flat_senses)
         else:
-            gold = (r for doc in references(get_examples) for r in doc._.discourse_relations or ())
+            docs = self.references(get_examples)
+            gold = (r for doc in docs for r in doc._.discourse_relations or ())
             labels = SenseLabels.collect(gold, start.learnt if start else {}, self.flat_senses)
         if not labels.senses:
             raise ArglinkError(

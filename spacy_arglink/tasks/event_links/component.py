@@ -23,7 +23,7 @@ from ...annotations.storage import offsets
 from ...errors import ArglinkError
 from ...pipe.calibration import Predict, fit_platt, is_enough
 from ...pipe.fact_head import ThresholdHead
-from ...pipe.head import CALIBRATION, check_threshold, references
+from ...pipe.head import CALIBRATION, check_threshold
 from ...pipe.model import head_model
 from ...text.words import Words
 from .clustering import cluster
@@ -118,7 +118,7 @@ class EventLinks(ThresholdHead):
             raise ArglinkError(f'`only` must be "incidents" or "links", not {only!r}.')
         self._only = only
         start = self.starting_point(init_from, from_shipped)
-        known = set[str]().union(*map(taught, references(get_examples))) & _PARTS[only]
+        known = set[str]().union(*map(taught, self.references(get_examples))) & _PARTS[only]
         if not known and (only or not start):
             raise ArglinkError(
                 f"{self.name!r} has no {only or 'incidents or links'} to learn. Incidents need "

@@ -16,7 +16,7 @@ from ...annotations.types import STATUSES
 from ...errors import ArglinkError
 from ...pipe.calibration import Predict, fit_platt, is_enough
 from ...pipe.fact_head import FactHead
-from ...pipe.head import CALIBRATION, references
+from ...pipe.head import CALIBRATION
 from ...pipe.model import head_model
 from ...text.words import Words, describe
 from .gold import ATTRIBUTES, accepted_statuses, attribute_pairs, statuses_by_event
@@ -60,7 +60,8 @@ class EventStatus(FactHead):
         init_from: str | None = None,
         from_shipped: bool = False,
     ) -> None:
-        start, gold = self.starting_point(init_from, from_shipped), list(references(get_examples))
+        start = self.starting_point(init_from, from_shipped)
+        gold = list(self.references(get_examples))
         pairs = {pair for doc in gold for pair in attribute_pairs(doc)}
         pairs |= {(name, value) for name, values in (attributes or {}).items() for value in values}
         has_statuses = any(map(accepted_statuses, gold))

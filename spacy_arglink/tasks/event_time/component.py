@@ -14,7 +14,6 @@ from ...annotations import Event
 from ...annotations.coverage import get_gold_fields, set_gold_fields
 from ...errors import ArglinkError
 from ...pipe.fact_head import ThresholdHead
-from ...pipe.head import references
 from ...pipe.model import head_model
 from ...text.words import Words
 from .dates import resolve_dates
@@ -41,7 +40,7 @@ class EventTime(ThresholdHead):
         from_shipped: bool = False,
     ) -> None:
         start = self.starting_point(init_from, from_shipped)
-        if start is None and not any(map(self.has_gold, references(get_examples))):
+        if start is None and not any(map(self.has_gold, self.references(get_examples))):
             raise ArglinkError(
                 f"{self.name!r} has no times to learn: no event in the training data has a `time`."
             )

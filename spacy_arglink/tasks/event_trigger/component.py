@@ -20,7 +20,7 @@ from ...annotations.nesting import merged
 from ...annotations.provenance import predicted_scores, record_predicted
 from ...errors import ArglinkError
 from ...pipe.event_head import EventHead, learn_ontology
-from ...pipe.head import Scorer, check_threshold, references
+from ...pipe.head import Scorer, check_threshold
 from ...pipe.model import get_network, head_model
 from ...pipe.ontology import Multiplicities, Ontology
 from ...text.words import Extent, Words, describe
@@ -87,7 +87,7 @@ class EventTrigger(EventHead):
         if not 0 <= unmarked_weight <= 1:
             raise ArglinkError(f"`unmarked_weight` must be from 0 to 1, not {unmarked_weight}.")
         self._unmarked_weight = unmarked_weight
-        docs = list(references(get_examples))
+        docs = list(self.references(get_examples))
         start = self.starting_point(init_from, from_shipped)
         learnt = learn_ontology(ontology, docs, start)
         self.build(learnt, start, ancestry=Ontology(learnt["ontology"]).ancestry())

@@ -17,7 +17,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 from ...annotations import Argument, Event
 from ...annotations.groups import read_group
 from ...errors import ArglinkError
-from ...pipe.head import Head, Scorer, check_threshold, references
+from ...pipe.head import Head, Scorer, check_threshold
 from ...pipe.model import get_network, head_model
 from ...text.words import Extent, Words, describe
 from .gold import UNMARKED, gold_warnings, learnable, marks_roles
@@ -78,7 +78,7 @@ class PredicateRoles(Head):
         from_shipped: bool = False,
     ) -> None:
         start = self.starting_point(init_from, from_shipped)
-        docs = list(references(get_examples))
+        docs = list(self.references(get_examples))
         roles = {arg.role for doc in docs for p in doc._.predicates or () for arg in p.arguments}
         if not (roles := roles.union(start.learnt["roles"] if start else ())):
             raise ArglinkError(
