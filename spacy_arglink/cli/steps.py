@@ -14,6 +14,7 @@ from ..recipes.packaging import package
 from ..recipes.prepare import convert, convert_facts, convert_news
 from ..recipes.tiny import make_tiny_encoder
 from ..training import run
+from ..training.distillation import label
 from ..training.export import assemble, export
 from .gpu import GpuId
 from .train import OVERRIDES
@@ -22,6 +23,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_
 app.command("convert")(convert)
 app.command("convert-news")(convert_news)
 app.command("convert-facts")(convert_facts)
+app.command("label")(label)
 app.command("assemble")(assemble)
 app.command("package")(package)
 app.command("tiny-encoder")(make_tiny_encoder)

@@ -26,6 +26,8 @@ class SharedStep:
         self.docs = docs
         self.vectors, self._backprop = model.begin_update(docs)
         self.gradients: list[Floats2d] | None = None
+        #: Those of a loss on the vectors themselves, which join the first listener's.
+        self.own_gradients: list[Floats2d] | None = None
         self.waiting = listeners
         self.optimizer: Optimizer | None = None
         self.finished = False
@@ -34,8 +36,8 @@ class SharedStep:
         return list(map(id, docs)) == list(map(id, self.docs))
 
     def add_gradients(self, gradients: list[Floats2d]) -> list[Doc]:
-        if self.gradients is not None:
-            gradients = [a + b for a, b in zip(self.gradients, gradients, strict=True)]
+        if (earlier := self.gradients or self.own_gradients) is not None:
+            gradients = [a + b for a, b in zip(earlier, gradients, strict=True)]
         self.gradients = gradients
         self.waiting -= 1
         if not self.waiting:

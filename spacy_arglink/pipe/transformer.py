@@ -28,6 +28,8 @@ class ArglinkTransformer(Transformer):
     """Encodes each document once for all the heads that listen to it."""
 
     model: Model
+    #: From Docs and their vectors to a loss and its gradients, beside those of the heads.
+    own_loss: Callable[[list[Doc], list[Floats2d]], tuple[float, list[Floats2d]]] | None = None
     _step: SharedStep | None = None
     #: Also those of disabled heads, which spaCy unlinks and `enable_pipe` does not link again.
     _ever_linked: tuple[Listener, ...] = ()
@@ -105,7 +107,7 @@ class ArglinkTransformer(Transformer):
         sgd: Optimizer | None = None,
         losses: dict[str, float] | None = None,
     ) -> dict[str, float]:
-        """Run the encoder and hand its output to the listeners. It has no loss of its own."""
+        """Run the encoder and hand its output to the listeners."""
         check_trainable(self.model, self.name)
         examples = list(examples)
         validate_examples(examples, "ArglinkTransformer.update")
@@ -122,6 +124,9 @@ class ArglinkTransformer(Transformer):
             listener.step = self._step
         losses = {} if losses is None else losses
         losses.setdefault(self.name, 0.0)
+        if self.own_loss and any(map(len, self._step.docs)):
+            loss, self._step.own_gradients = self.own_loss(self._step.docs, self._step.vectors)
+            losses[self.name] += loss
         return losses
 
     def finish_update(self, sgd: Optimizer) -> None:
