@@ -36,11 +36,11 @@ __version__ = version("spacy-arglink")
 install_extensions()
 
 
-def load(**overrides: Any) -> Language:
-    """The shipped pipeline. It takes the keyword arguments of `spacy.load`."""
+def load(*, size: str = "base", **overrides: Any) -> Language:
+    """The shipped pipeline of a size, "base" or "small". `overrides` are as in `spacy.load`."""
     from .pretrained.loader import load_shipped
 
-    return load_shipped(**overrides)
+    return load_shipped(size, **overrides)
 
 
 def teach(
@@ -48,13 +48,15 @@ def teach(
     output: str | Path | None = None,
     *,
     alone: bool = False,
-    weights: str | Path = "base",
+    size: str | None = None,
+    weights: str | Path | None = None,
     verbose: bool = True,
     **options: Any,
 ) -> Language:
     """A pipeline that also finds the event types of `examples`: files, marked text or Docs.
 
     It is saved in the folder `output`, if that is given. With `alone`, it finds no shipped type.
+    It builds on the shipped pipeline of a `size`, "base" by default, or on an export's `weights`.
     `options` are those of `arglink convert`, such as `partial=True`. The cross-validated scores
     are printed if `verbose`, and kept in `nlp.meta["performance"]`.
     """
@@ -64,7 +66,8 @@ def teach(
         examples,
         None if output is None else Path(output),
         alone=alone,
-        weights=str(weights),
+        size=size,
+        weights=None if weights is None else str(weights),
         tell=print if verbose else lambda _: None,
         **options,
     )
@@ -74,13 +77,15 @@ def add_pipes(
     nlp: Language,
     *,
     model: str | Path | Language | None = None,
+    size: str | None = None,
     components: Iterable[str] | None = None,
 ) -> Language:
     """Append the heads of the shipped pipeline or of `model`, with the transformer they share.
 
-    `components` names the heads to add; by default all that are not disabled. Returns `nlp`.
+    `size` is that of the shipped pipeline: "base", the default, or "small". `components` names
+    the heads to add; by default all that are not disabled. Returns `nlp`.
     """
     from .pretrained import loader
 
-    loader.add_pipes(nlp, model, components)
+    loader.add_pipes(nlp, model, size, components)
     return nlp

@@ -12,6 +12,7 @@ from spacy.util import minibatch
 from .errors import ArglinkError
 from .io.jsonl import Json, to_dict
 from .io.written_dates import DateOrder, read_date
+from .pretrained import shipped_size
 from .runner.extractor import Extractor, Outcome
 from .runner.inputs import InputItem, InputRecord
 
@@ -52,6 +53,7 @@ def extract(
     column: str = "text",
     *,
     model: str | Path | None = None,
+    size: str | None = None,
     batch_size: int = 16,
     prefix: str = "",
     date_column: str | None = None,
@@ -61,15 +63,17 @@ def extract(
     """`frame` with a column for each layer of results, such as `events`, and `error`.
 
     `model` is the name or folder of a pipeline that every executor can load; by default the
-    shipped one. A row that fails has a message in `error`, and null results. `prefix` goes before
-    the new columns' names. `date_column` says when each text was written, and `date_order` how to
-    read a string such as 03/04/2021. `predicates` enables `predicate_roles`.
+    shipped one of a `size`, "base" or "small". A row that fails has a message in `error`, and null
+    results. `prefix` goes before the new columns' names. `date_column` says when each text was
+    written, and `date_order` how to read a string such as 03/04/2021. `predicates` enables
+    `predicate_roles`.
     """
     if not isinstance(model, str | os.PathLike | None):
         raise ArglinkError(
             f"`model` is a pipeline's name or folder, not a {type(model).__name__}. "
             "Save the pipeline with nlp.to_disk where the executors can read it."
         )
+    shipped_size(model, size)  # fails now, not on the executors
     if not isinstance(batch_size, int) or batch_size < 1:
         raise ArglinkError(f"`batch_size` is a number of rows, at least 1, not {batch_size!r}.")
     if date_order not in (None, *DateOrder):
@@ -90,7 +94,7 @@ def extract(
 
     def run(chunks: Iterator[pa.Array]) -> Iterator[pa.Array]:
         for chunk in chunks:
-            extractor = _load(source, predicates)
+            extractor = _load(source, size, predicates)
             extractor.nlp.batch_size = batch_size
             _limit_threads()
             for batch in minibatch(chunk, batch_size):
@@ -143,17 +147,17 @@ def _named(frame: DataFrame, name: str) -> list[StructField]:
 
 
 @cache
-def _load(model: str | None, predicates: bool) -> Extractor:
+def _load(model: str | None, size: str | None, predicates: bool) -> Extractor:
     """Spark reuses a Python worker for later tasks, and with it this cache."""
     from .pretrained.loader import load_model
 
     try:
-        extractor = Extractor(partial(load_model, model), to_dict, survive=Exception)
+        extractor = Extractor(partial(load_model, model, size), to_dict, survive=Exception)
         if predicates:
             extractor.nlp.enable_pipe("predicate_roles")
         return extractor
     except Exception as error:
-        name = model or "spacy_arglink"
+        name = model or size or "spacy_arglink"
         raise ArglinkError(f"An executor cannot load the pipeline {name!r}: {error}") from error
 
 

@@ -20,6 +20,7 @@ from spacy_arglink import (
     Event,
     EventLink,
     Incident,
+    load,
     to_dict,
 )
 from spacy_arglink.annotations.layers import LAYERS
@@ -317,6 +318,11 @@ def test_predicates_come_on_request(spark, saved, tmp_path):
     assert [result.first().predicates is None for result in results] == [True, False]
 
 
+def test_the_small_size_reaches_the_executors(spark):
+    (row,) = collected(extract(frame_of(spark, [TEXT]), size="small"))
+    assert row == expected(load(size="small")(TEXT))
+
+
 def test_a_pipeline_that_cannot_load_fails_the_job(spark, tmp_path):
     results = extract(frame_of(spark, [TEXT]), model=tmp_path / "absent")
     with pytest.raises(pyspark.errors.PythonException, match="cannot load .*absent.*E050"):
@@ -335,6 +341,8 @@ def test_a_pipeline_that_cannot_load_fails_the_job(spark, tmp_path):
         ("'a' as text, 1 as day", {"date_column": "day"}, "a timestamp or a string, not int"),
         ("'a' as text", {"date_column": "day"}, "no column 'day'"),
         ("'a' as text", {"date_order": "DMY"}, "one of dmy, mdy, ymd"),
+        ("'a' as text", {"size": "large"}, "'base' or 'small', not 'large'"),
+        ("'a' as text", {"size": "small", "model": MODEL}, "does not go with a model"),
         ("'a' as text", {"batch_size": 0}, "at least 1"),
         ("'a' as text", {"model": spacy.blank("en")}, "nlp.to_disk"),
     ],

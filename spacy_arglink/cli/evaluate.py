@@ -31,7 +31,7 @@ class PredictionsFormat(StrEnum):
 
 
 def evaluate(
-    model: Annotated[str, typer.Argument(help="A pipeline's name or folder, or spacy_arglink.")],
+    model: Annotated[str, typer.Argument(help="A pipeline's name or folder, or base or small.")],
     data: Annotated[Path, typer.Argument(help="Gold: a .spacy file, a folder of them, or .jsonl.")],
     given: Annotated[
         list[Given] | None,

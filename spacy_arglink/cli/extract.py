@@ -16,6 +16,7 @@ from ..errors import ArglinkError
 from ..io.compression import ending
 from ..io.files import is_pipe, reading_as
 from ..io.written_dates import DateOrder
+from ..pretrained import shipped_size
 from ..runner.batches import batches
 from ..runner.extractor import Extractor, Results, by_confidence
 from ..runner.inputs import BY_ENDING, InputReader
@@ -29,6 +30,7 @@ from ..runner.sources import find_sources
 from ..runner.tool_outputs import TOOL_OUTPUTS
 from ..runner.workers import Workers
 from . import gpu
+from .options import Size
 
 
 class InputFormat(StrEnum):
@@ -57,6 +59,7 @@ def extract(
         str | None,
         typer.Option("--model", "-m", help="A pipeline's name or folder; by default the shipped."),
     ] = None,
+    size: Size = None,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -120,6 +123,7 @@ def extract(
     gpu_id: Annotated[int, typer.Option(help=gpu.HELP)] = -1,
 ) -> None:
     """Find events, incidents, links and discourse relations."""
+    shipped_size(model, size)  # fails now, not in each worker
     if gpu_id >= 0 and workers > 1:
         raise ArglinkError("--workers is for the CPU. With --gpu-id, leave it out.")
     gpu.activate(gpu_id)
@@ -152,14 +156,15 @@ def extract(
         if ending(output) == ".parquet":
             destination = _parquet_output(output, form)
         elif not is_pipe(output) and form.join is None:
-            job = ExtractionJob.of(sources, model, options)
+            job = ExtractionJob.of(sources, model, size, options)
             destination = ResumableOutput(output, form, job, resume)
     if resume and not isinstance(destination, ResumableOutput):
         raise ArglinkError("--resume needs --output with a JSON Lines, .csv or .tsv file.")
     # How many records a file holds is not known before it is read.
     plain = not records and not any(ending(source) in BY_ENDING for source in sources)
     hidden = (output is None and sys.stdout.isatty()) or None
-    make = partial(Extractor, partial(_load, model, tuning), form.piece, rated=least_sure_first)
+    load = partial(_load, model, size, tuning)
+    make = partial(Extractor, load, form.piece, rated=least_sure_first)
 
     with reading_as(encoding), destination:
         destination.open()
@@ -210,11 +215,11 @@ def _watched(results: Results, foreign: LanguageWarning, bar: tqdm) -> Results:
         bar.update(sum(not isinstance(outcome, ArglinkError) for outcome in outcomes))
 
 
-def _load(model: str | None, tuning: dict[str, Any]) -> Language:
+def _load(model: str | None, size: str | None, tuning: dict[str, Any]) -> Language:
     from ..pretrained.loader import load_model
     from ..runner.tuning import tune
 
-    nlp = load_model(model)
+    nlp = load_model(model, size)
     tune(nlp, **tuning)
     return nlp
 

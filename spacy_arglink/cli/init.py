@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from .options import Size
+
 
 def init(
     data: Annotated[
@@ -31,6 +33,7 @@ def init(
     from_shipped: Annotated[
         bool, typer.Option("--from-shipped", help="Start from the shipped weights and labels.")
     ] = False,
+    size: Size = None,
     alone: Annotated[
         bool, typer.Option("--alone", help="With --from-shipped: drop the shipped event types.")
     ] = False,
@@ -57,6 +60,7 @@ def init(
         lang=lang,
         encoder=encoder,
         from_shipped=from_shipped,
+        size=size,
         alone=alone,
         only=only or (),
         partial=partial,

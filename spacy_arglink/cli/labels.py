@@ -11,7 +11,8 @@ from ..pipe.task import all_tasks
 
 def labels(
     model: Annotated[
-        str | None, typer.Argument(help="A pipeline's name or folder; by default the shipped.")
+        str | None,
+        typer.Argument(help="A pipeline's name or folder, or base (the default) or small."),
     ] = None,
 ) -> None:
     """List the event types with their roles, and the kinds and senses of relations."""

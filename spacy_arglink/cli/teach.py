@@ -7,6 +7,7 @@ import typer
 
 from ..io.files import reading_as
 from .convert import Arrows, Split, listed
+from .options import Size
 
 
 def teach(
@@ -18,9 +19,10 @@ def teach(
     alone: Annotated[
         bool, typer.Option("--alone", help="Find only the new types, not the shipped ones.")
     ] = False,
+    size: Size = None,
     weights: Annotated[
-        str, typer.Option(help="The weights to build on: their name, or an export's folder.")
-    ] = "base",
+        str | None, typer.Option(help="Other weights to build on: a name, or an export's folder.")
+    ] = None,
     partial: Annotated[
         bool, typer.Option("--partial", help="Only some of the triggers are marked.")
     ] = False,
@@ -45,6 +47,7 @@ def teach(
             examples,
             output,
             alone=alone,
+            size=size,
             weights=weights,
             tell=typer.echo,
             partial=partial,

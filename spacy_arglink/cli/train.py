@@ -15,7 +15,7 @@ from .gpu import GpuId
 #: The settings of a command that takes overrides of its config, as `spacy train` does.
 OVERRIDES = {"allow_extra_args": True, "ignore_unknown_options": True}
 
-Model = Annotated[str, typer.Argument(help="A pipeline's name or folder, or spacy_arglink.")]
+Model = Annotated[str, typer.Argument(help="A pipeline's name or folder, or base or small.")]
 Dev = Annotated[
     list[Path],
     typer.Argument(metavar="DEV...", help="Gold that it did not train on, as .spacy or .jsonl."),

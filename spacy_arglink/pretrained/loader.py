@@ -20,18 +20,29 @@ from ..errors import ArglinkError
 from ..pipe.head import Head
 from ..pipe.transformer import ArglinkTransformer
 from ..pipe.weights import WEIGHTS_FILE, Weights, find_weights
-from . import base_folder
+from . import SIZES, base_folder, choose_size, shipped_size
 from .saved import CONFIG_FILE, build_from_config, load_saved
 
 SHIPPED = base_folder()
 TRANSFORMER, CLEANER = "arglink_transformer", "arglink_cleaner"
 
+#: What differs from the package's meta.json, which describes the base size.
+_META = {
+    "small": {
+        "name": "arglink_small",
+        "description": "Events, their arguments and discourse relations, over all-MiniLM-L6-v2.",
+    }
+}
+
 _shipped_encoders: WeakValueDictionary[tuple[str, str], Encoder] = WeakValueDictionary()
 
 
-def load_shipped(*, config: Mapping[str, Any] | None = None, **options: Any) -> Language:
-    meta = util.load_meta(SHIPPED.parent / "meta.json")
-    return load_export(SHIPPED, _shipped_config(config or {}), meta=meta, **options)
+def load_shipped(
+    size: str | None = None, *, config: Mapping[str, Any] | None = None, **options: Any
+) -> Language:
+    size = choose_size(size)
+    meta = util.load_meta(SHIPPED.parent / "meta.json") | _META.get(size, {})
+    return load_export(SIZES[size], _shipped_config(config or {}, size), meta=meta, **options)
 
 
 def load_export(folder: Path, config: Config | None = None, **options: Any) -> Language:
@@ -58,10 +69,10 @@ def load_export(folder: Path, config: Config | None = None, **options: Any) -> L
     return nlp
 
 
-def load_model(model: str | Path | None) -> Language:
-    """The shipped pipeline, an export, or anything that `spacy.load` takes."""
-    if model is None or model == "spacy_arglink":
-        return load_shipped()
+def load_model(model: str | Path | None, size: str | None = None) -> Language:
+    """A shipped pipeline, an export, or anything that `spacy.load` takes."""
+    if (size := shipped_size(model, size)) or model is None:
+        return load_shipped(size)
     if (Path(model) / WEIGHTS_FILE).is_file():
         return load_export(Path(model))
     return load_saved(model)
@@ -76,8 +87,9 @@ def enable_optional(nlp: Language, gold: Sequence[Doc]) -> None:
 
 def learnt_labels(model: str | None) -> dict[str, dict[str, Any]]:
     """The label tables of a pipeline's heads, by task. The shipped ones need no encoder."""
-    if model is None or model == "spacy_arglink":
-        return {name: about.get("learnt", {}) for name, about in find_weights().components.items()}
+    if size := shipped_size(model):
+        stored = Weights(SIZES[size] / WEIGHTS_FILE).components
+        return {name: about.get("learnt", {}) for name, about in stored.items()}
     return {h.task.name: h.learnt for _, h in load_model(model).components if isinstance(h, Head)}
 
 
@@ -87,9 +99,16 @@ def create_shipped_encoder(precision: str = "auto") -> Embedder:
 
 
 def add_pipes(
-    nlp: Language, model: str | Path | Language | None, components: Iterable[str] | None
+    nlp: Language,
+    model: str | Path | Language | None,
+    size: str | None,
+    components: Iterable[str] | None,
 ) -> None:
-    source = _copy(model) if isinstance(model, Language) else load_model(model)
+    if isinstance(model, Language):
+        choose_size(size, model)
+        source = _copy(model)
+    else:
+        source = load_model(model, size)
     heads = [name for name, component in source.components if isinstance(component, Head)]
     wanted = set(heads) - set(source.disabled) if components is None else _names(components)
     if not wanted or not wanted.issubset(heads):
@@ -123,10 +142,10 @@ def _copy(nlp: Language) -> Language:
     return util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
 
 
-def _shipped_config(overrides: Mapping[str, Any]) -> Config:
+def _shipped_config(overrides: Mapping[str, Any], size: str = "base") -> Config:
     # `spacy.load` passes overrides nested or with dots.
     dotted = util.dict_to_dot(dict(overrides), for_overrides=True)
-    return util.load_config(SHIPPED / CONFIG_FILE, overrides=dotted)
+    return util.load_config(SIZES[size] / CONFIG_FILE, overrides=dotted)
 
 
 def _shipped_encoder() -> Encoder:

@@ -20,10 +20,7 @@ from ..encoder.model import is_private
 from ..errors import ArglinkError
 from ..io.damage import brief, check_files, damaged, reading
 from ..pipe.head import Head
-
-CONFIG_FILE = "config.cfg"
-#: Where `arglink train` keeps its checkpoint, best weights and cache, until the run ends.
-WORK_FOLDER = "unfinished-run"
+from . import CONFIG_FILE, WORK_FOLDER
 
 
 def load_saved(name: str | Path) -> Language:

@@ -12,9 +12,9 @@ from typing import Any
 
 from spacy import util
 
-from .. import pretrained
 from ..io.files import is_pipe, walk
 from ..io.jsonl_reader import path_id
+from ..pretrained import SIZES, shipped_size
 
 #: Python's caches, and results that are kept beside the model.
 _NO_PART_OF_A_MODEL = (".pyc", ".jsonl", ".csv", ".tsv", ".parquet", ".log")
@@ -29,17 +29,17 @@ class ExtractionJob:
 
     @classmethod
     def of(
-        cls, sources: Iterable[Path], model: str | None, options: dict[str, Any]
+        cls, sources: Iterable[Path], model: str | None, size: str | None, options: dict[str, Any]
     ) -> ExtractionJob:
         inputs = [[path_id(path), "" if is_pipe(path) else _digest([path])] for path in sources]
-        return cls(version("spacy-arglink"), _digest(_model_files(model)), options, inputs)
+        return cls(version("spacy-arglink"), _digest(_model_files(model, size)), options, inputs)
 
     def change_from(self, earlier: ExtractionJob) -> str | None:
         """The first difference, in words."""
         if self.release != earlier.release:
             return f"it was begun by spacy-arglink {earlier.release}, and this is {self.release}"
         if self.model != earlier.model:
-            return "the model is another one, or its files have changed"
+            return "the model or its size is another one, or its files have changed"
         for option, value in self.options.items():
             if value != (was := earlier.options.get(option)):
                 return f"{option} was {_setting(was)}, and now is {_setting(value)}"
@@ -57,9 +57,10 @@ def _setting(value: Any) -> str:
     return "not given" if value is None or value is False else "given" if value is True else value
 
 
-def _model_files(model: str | None) -> list[Path]:
-    if model is None or model == "spacy_arglink":
-        folder = Path(pretrained.__file__).parent
+def _model_files(model: str | None, size: str | None) -> list[Path]:
+    model = model or "spacy_arglink"
+    if size := shipped_size(model, size):
+        folder = SIZES[size]
     elif not Path(model).exists() and util.is_package(model):
         folder = util.get_package_path(model.replace("-", "_"))
     else:

@@ -15,6 +15,7 @@ from tqdm import tqdm
 from ..errors import ArglinkError
 from ..io.docbin import docs_to_bytes
 from ..pipe.weights import named_weights
+from ..pretrained import choose_size
 from ..pretrained.loader import TRANSFORMER
 from .arguments import REACH, ArgumentData
 from .base import Base
@@ -33,11 +34,14 @@ def teach_pipeline(
     output: Path | None,
     *,
     alone: bool,
-    weights: str,
+    size: str | None,
+    weights: str | None,
     tell: Tell,
     **options: Any,
 ) -> Language:
     """`options` are those of `read_corpus`."""
+    size = choose_size(size, weights, "`weights`")
+    weights = weights or size
     if output is not None:
         _check_output(output)
     docs = read_examples(examples, tell, **options)

@@ -15,7 +15,8 @@ from thinc.api import Config
 
 from ..evaluation.gold import GIVEN
 from ..pipe.task import Section, Setup
-from ..pretrained.loader import CLEANER, CONFIG_FILE, SHIPPED, TRANSFORMER
+from ..pretrained import SIZES
+from ..pretrained.loader import CLEANER, CONFIG_FILE, TRANSFORMER
 from ..text.tokenizer import tokenizer_config
 
 CNN = "cnn"
@@ -54,6 +55,7 @@ class Recipe:
     lang: str
     encoder: str
     from_shipped: bool
+    size: str
     partial: bool
     epochs: int | None
 
@@ -101,7 +103,7 @@ class Recipe:
         return {key: path and str(path) for key, path in paths.items()}
 
     def _components(self) -> Section:
-        shipped = util.load_config(SHIPPED / CONFIG_FILE)["components"]
+        shipped = util.load_config(SIZES[self.size] / CONFIG_FILE)["components"]
         heads = {name: shipped.get(name) or _listening(name) for name in self.setups}
         for name, setup in self.setups.items():
             heads[name] |= setup.settings
@@ -179,9 +181,12 @@ class Recipe:
         settings = {name: setup.initialize for name, setup in self.setups.items()}
         if TRANSFORMER in components:
             settings = {TRANSFORMER: {"cache": "${paths.cache}"}, **settings}
-        shipped = util.load_config(SHIPPED / CONFIG_FILE)["components"]
+        shipped = util.load_config(SIZES[self.size] / CONFIG_FILE)["components"]
+        start: Section = {"from_shipped": self.from_shipped}
+        if self.size != "base":
+            start = {"init_from": self.size}
         return {
-            name: {**section, "from_shipped": self.from_shipped} if name in shipped else section
+            name: {**section, **start} if name in shipped else section
             for name, section in settings.items()
         }
 

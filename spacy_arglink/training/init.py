@@ -13,13 +13,14 @@ from spacy.tokens import Doc
 from ..annotations.nesting import merged
 from ..corpora.conversion import blank
 from ..corpora.report import data_report
-from ..encoder.loading import DEFAULT_ENCODER
+from ..encoder.loading import DEFAULT_ENCODER, SMALL_ENCODER
 from ..errors import ArglinkError
 from ..evaluation.gold import read_gold
 from ..io.files import replacing
 from ..pipe.ontology import Ontology, load_ontology
 from ..pipe.task import InitRequest, Setup, all_tasks, are_single_sentences
 from ..pipe.weights import find_weights
+from ..pretrained import choose_size
 from .config import CNN, DEV_WORDS, JOINED_SENTENCES, Recipe
 
 MULTILINGUAL_ENCODER = "FacebookAI/xlm-roberta-base"
@@ -36,6 +37,7 @@ def write_config(
     lang: str = "en",
     encoder: str | None = None,
     from_shipped: bool = False,
+    size: str | None = None,
     alone: bool = False,
     only: Collection[str] = (),
     partial: bool = False,
@@ -44,9 +46,16 @@ def write_config(
 ) -> str:
     """Write the config, and beside it the ontology. Returns a report for the user."""
     encoder = CNN if encoder and encoder.lower() == CNN else encoder
-    if from_shipped and (lang != "en" or encoder not in (None, DEFAULT_ENCODER)):
+    if size is not None and not from_shipped:
         raise ArglinkError(
-            f"The shipped weights are for English and {DEFAULT_ENCODER}, so --from-shipped goes "
+            "--size chooses among the shipped weights, so it needs --from-shipped. To start anew "
+            f"on the small encoder, give --encoder {SMALL_ENCODER}."
+        )
+    size = choose_size(size)
+    english = SMALL_ENCODER if size == "small" else DEFAULT_ENCODER
+    if from_shipped and (lang != "en" or encoder not in (None, english)):
+        raise ArglinkError(
+            f"The shipped weights are for English and {english}, so --from-shipped goes "
             "with no other --lang or --encoder."
         )
     if alone and not from_shipped:
@@ -80,14 +89,15 @@ def write_config(
         words=sum(map(len, train_docs)),
         setups=setups,
         lang=lang,
-        encoder=encoder or (DEFAULT_ENCODER if lang == "en" else MULTILINGUAL_ENCODER),
+        encoder=encoder or (english if lang == "en" else MULTILINGUAL_ENCODER),
         from_shipped=from_shipped,
+        size=size,
         partial=partial,
         epochs=epochs,
     )
     config, ontology = recipe.config(), None
     if recipe.has_ontology:
-        ontology = _ontology(train_docs, all_dev, from_shipped and not alone)
+        ontology = _ontology(train_docs, all_dev, size if from_shipped and not alone else None)
     with replacing(output) as scratch:
         scratch.write_text(config.to_str(interpolate=False) + "\n", encoding="utf-8")
         if ontology:
@@ -133,9 +143,9 @@ def _sample_size(docs: Sequence[Doc]) -> int:
     return math.ceil(len(docs) * DEV_WORDS / words) if words > DEV_WORDS else 0
 
 
-def _ontology(train: Sequence[Doc], dev: Sequence[Doc], shipped_types: bool) -> Ontology:
+def _ontology(train: Sequence[Doc], dev: Sequence[Doc], weights: str | None) -> Ontology:
     """Dev's labels are in it too: a trigger can only be given with a known type."""
-    base = find_weights().components["arg_linker"]["learnt"]["ontology"] if shipped_types else {}
+    base = find_weights(weights).components["arg_linker"]["learnt"]["ontology"] if weights else {}
     trained = load_ontology(None, train, base)
     spellings = {label.casefold(): label for label in (*trained, *trained.roles)}
     everything = load_ontology(None, dev, trained.multiplicities)
@@ -172,7 +182,7 @@ def _summary(
     if any(recipe.single_sentences):
         rows["Passages"] = f"single sentences, also joined up to {JOINED_SENTENCES} at a time"
     if recipe.from_shipped:
-        rows["Licence"] = f"{find_weights().license} It carries over to your pipeline."
+        rows["Licence"] = f"{find_weights(recipe.size).license} It carries over to your pipeline."
     yield from (f"  {name:<12}{value}" for name, value in rows.items())
 
 

@@ -1,7 +1,6 @@
 import csv
 import json
 import sys
-from functools import partial
 
 import pytest
 import spacy
@@ -184,7 +183,10 @@ def test_flags(arglink, saved, monkeypatch):
     strict = run("--no-discourse", "--argument-threshold", 1)
     assert (strict["discourse_relations"], strict["events"][0]["arguments"]) == (None, [])
     assert len(run("--trigger-threshold", 0)["events"]) > 3
-    as_shipped = partial(spacy.load, disable=["predicate_roles"])
+
+    def as_shipped(model, size):
+        return spacy.load(model, disable=["predicate_roles"])
+
     monkeypatch.setattr("spacy_arglink.pretrained.loader.load_model", as_shipped)
     for flags in (["--no-discourse"], ["--trigger-threshold", 0.5]):
         code, _, err = arglink("extract", "-", "-m", saved, "--no-events", *flags)

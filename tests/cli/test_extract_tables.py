@@ -39,7 +39,7 @@ def known_facts(doc):
 
 
 @cache
-def with_facts(model):
+def with_facts(model, size):
     nlp = spacy.load(model, disable=["predicate_roles"])
     nlp.add_pipe("known_facts")
     return nlp
@@ -86,7 +86,7 @@ def test_each_format_holds_the_same_table(extract, table, monkeypatch):
 
 
 def test_the_columns_follow_from_the_pipeline_and_not_from_the_text(extract, saved, monkeypatch):
-    head = with_facts(str(saved)).get_pipe("event_trigger")
+    head = with_facts(str(saved), None).get_pipe("event_trigger")
     glossary = {"types": {"life.die.n/a": ["Fatality", "Someone dies."]}}
     monkeypatch.setitem(head.learnt, "glossary", glossary)
     code, out, err = extract("-", "--table", "incidents", stdin=GOLD[0].text.encode())
@@ -169,7 +169,7 @@ def test_parquet_without_pyarrow(arglink, monkeypatch):
 
 def test_a_table_whose_component_would_not_run(arglink, saved, monkeypatch):
     nlp = spacy.load(saved, exclude=["event_links", "predicate_roles"])
-    monkeypatch.setattr(loader, "load_model", lambda _: nlp)
+    monkeypatch.setattr(loader, "load_model", lambda *_: nlp)
     code, out, err = arglink("extract", "-", "--table", "incidents")
     assert (code, out, "incidents needs the component event_links" in err) == (1, "", True)
     code, out, err = arglink("extract", "-", "--table", "events", "--no-events")

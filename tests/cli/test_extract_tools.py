@@ -37,7 +37,7 @@ def nlp(saved):
 
 @pytest.fixture
 def extract(arglink, nlp, monkeypatch):
-    monkeypatch.setattr(loader, "load_model", lambda model: nlp)
+    monkeypatch.setattr(loader, "load_model", lambda *_: nlp)
     records = [{"id": id, "text": text} for id, text in {**TEXTS, "mill": TEXT}.items()]
     Path("in.jsonl").write_text("\n".join(map(json.dumps, records[:3])))
     Path("mill.jsonl").write_text(json.dumps(records[3]))

@@ -7,6 +7,7 @@ from spacy.tokens import Doc, Span
 
 import spacy_arglink
 from spacy_arglink import ArglinkError, Argument, Event, to_dict
+from spacy_arglink.pipe.weights import named_weights
 from spacy_arglink.pretrained.loader import learnt_labels, load_model
 from spacy_arglink.teaching import examples as example_module
 from spacy_arglink.teaching.base import Base
@@ -80,6 +81,15 @@ def test_words_get_a_second_role_only_if_an_example_has_one(taught, exported):
     lines = ["[Ode](giver, taker) [paid](*Pay) himself."] * 3
     nlp = spacy_arglink.teach(lines, weights=exported, alone=True, verbose=False)
     assert links(nlp("Ode paid himself.")._.events[0]) == [("giver", "Ode"), ("taker", "Ode")]
+
+
+def test_it_builds_on_the_small_size_by_its_name(exported, tmp_path, monkeypatch):
+    monkeypatch.setitem(named_weights(), "small", exported)
+    lines = ["[Ode](giver) [paid](*Pay) them."] * 3
+    spacy_arglink.teach(lines, tmp_path, size="small", alone=True, verbose=False)
+    nlp = spacy.load(tmp_path)
+    assert nlp.get_pipe_config("arg_linker")["weights"] == "small"
+    assert links(nlp("Ode paid them.")._.events[0]) == [("giver", "Ode")]
 
 
 def test_a_batch_equals_its_texts_one_by_one(taught):
