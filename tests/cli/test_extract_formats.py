@@ -127,7 +127,7 @@ def test_docbins_that_are_joined_or_too_long(extract, blank, saved, monkeypatch)
     Path("joined.spacy").write_bytes(data * 2)
     code, out, err = extract("joined.spacy")
     assert (code, out, "joined.spacy: more data follows" in err) == (1, "", True)
-    monkeypatch.setattr(load_once(str(saved)), "max_length", 20)
+    monkeypatch.setattr(load_once(str(saved), None), "max_length", 20)
     code, out, err = extract("a.spacy")
     assert (code, texts(out)) == (1, ["Raiders came."])
     assert "document 2: 29 characters, and the limit is 20" in err
