@@ -15,10 +15,9 @@ from ..backend.precision import has_int8
 from ..backend.weight_cache import WeightCache
 from ..text.words import Indices
 from .attention import Attend, one_by_one, within_windows
+from .bert_modules import first_position
 from .int8_layers import Int8Layers
 from .network import LEAST_WIDTH, Encoder, Run
-
-MODEL_TYPES = ("bert", "roberta", "xlm-roberta", "camembert")
 
 _SAMPLE_PIECES = 96
 #: With more error than this on the sample, int8 is not chosen unasked.
@@ -50,7 +49,7 @@ class BertEncoder(Encoder):
         states = torch.cat(self.frozen_states(windows))
         attend = within_windows([len(ids) for ids in windows], states.device)
         for layer in self.upper_layers():
-            states = _run_layer(layer, states, attend)
+            states = self._run_layer(layer, states, attend)
         return states
 
     def run_frozen(self, windows: Sequence[Indices], added: Tensor | None = None) -> list[Tensor]:
@@ -59,7 +58,7 @@ class BertEncoder(Encoder):
         states = self._embed(windows, added)
         attend = within_windows(lengths, states.device)
         for layer in self.transformer.encoder.layer[: self.frozen_layers]:
-            states = _run_layer(layer.eval(), states, attend)
+            states = self._run_layer(layer.eval(), states, attend)
         return list(states.split(lengths))
 
     def in_int8(self) -> Run:
@@ -91,8 +90,8 @@ class BertEncoder(Encoder):
         def make() -> Int8Layers:
             exact = sample = self._embed([self._sample()])
             for layer in layers.eval():
-                exact = _run_layer(layer, exact, one_by_one([len(sample)]))
-            return Int8Layers(layers, self.transformer.config.hidden_act, sample, exact)
+                exact = self._run_layer(layer, exact, one_by_one([len(sample)]))
+            return Int8Layers(layers, self.transformer.config, sample, exact)
 
         return self._int8.get(layers, make)
 
@@ -106,19 +105,22 @@ class BertEncoder(Encoder):
 
     def _embed(self, windows: Sequence[Indices], added: Tensor | None = None) -> Tensor:
         # No dropout here: the output must be the same in every epoch to be cached.
-        embed = self.transformer.embeddings.eval()
-        ids = torch.as_tensor(numpy.concatenate(windows), device=self.transformer.device)
-        pieces = embed.word_embeddings(ids) + (0 if added is None else added)
-        parts = pieces.split([len(ids) for ids in windows])
-        return torch.cat([embed(inputs_embeds=part[None])[0] for part in parts])
+        embed, device = self.transformer.embeddings, self.transformer.device
+        places = numpy.concatenate([numpy.arange(len(ids)) for ids in windows])
+        positions = torch.as_tensor(places + first_position(self.transformer), device=device)
+        states = embed.word_embeddings(torch.as_tensor(numpy.concatenate(windows), device=device))
+        if added is not None:
+            states = states + added
+        states += embed.token_type_embeddings.weight[0]
+        states += embed.position_embeddings(positions)
+        return embed.LayerNorm(states)
 
-
-def _run_layer(layer: Any, states: Tensor, attend: Attend) -> Tensor:
-    """One BERT layer over (pieces, width) states."""
-    attention = layer.attention.self
-    queries, keys, values = (
-        projection(states).unflatten(-1, (attention.num_attention_heads, -1))
-        for projection in (attention.query, attention.key, attention.value)
-    )
-    states = layer.attention.output(attend(queries, keys, values), states)
-    return layer.output(layer.intermediate(states), states)
+    def _run_layer(self, layer: Any, states: Tensor, attend: Attend) -> Tensor:
+        """One BERT layer over (pieces, width) states."""
+        attention = layer.attention.self
+        queries, keys, values = (
+            projection(states).unflatten(-1, (self.transformer.config.num_attention_heads, -1))
+            for projection in (attention.query, attention.key, attention.value)
+        )
+        states = layer.attention.output(attend(queries, keys, values), states)
+        return layer.output(layer.intermediate(states), states)

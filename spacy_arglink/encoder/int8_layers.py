@@ -19,11 +19,11 @@ class Int8Layer:
     the same on any number of threads.
     """
 
-    def __init__(self, layer: Any, activation: str, sample: Tensor) -> None:
+    def __init__(self, layer: Any, config: Any, sample: Tensor) -> None:
         attention, after = layer.attention.self, layer.attention.output
-        self.heads = attention.num_attention_heads
+        self.heads = config.num_attention_heads
         self.norms = after.LayerNorm, layer.output.LayerNorm
-        self.activation = ACTIVATIONS[activation]
+        self.activation = ACTIVATIONS[config.hidden_act]
 
         together = _joined(attention.query, attention.key, attention.value)
         self.project = SmoothedLinear(*together, sample)
@@ -46,12 +46,10 @@ class Int8Layer:
 class Int8Layers:
     """`exact` is what `layers` themselves make of `sample`."""
 
-    def __init__(
-        self, layers: Sequence[Any], activation: str, sample: Tensor, exact: Tensor
-    ) -> None:
+    def __init__(self, layers: Sequence[Any], config: Any, sample: Tensor, exact: Tensor) -> None:
         self.layers = []
         for layer in layers:
-            self.layers.append(Int8Layer(layer, activation, sample))
+            self.layers.append(Int8Layer(layer, config, sample))
             sample = self.layers[-1](sample, one_by_one([len(sample)]))
         #: How far the sample's outputs move, as a share of their size.
         self.error = float((sample - exact).norm() / exact.norm())

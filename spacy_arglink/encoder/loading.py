@@ -23,7 +23,7 @@ from transformers import (
     AutoTokenizer,
 )
 from transformers.initialization import no_init_weights
-from transformers.utils import logging
+from transformers.utils import cached_file, logging
 
 from ..backend.environment import ENCODER_VARIABLE, SMALL_ENCODER_VARIABLE
 from ..backend.host import loading
@@ -31,7 +31,8 @@ from ..backend.stored import pack, tensors_from_bytes, unpack
 from ..errors import ArglinkError, fixed_setting
 from ..io.damage import brief, check_files
 from ..io.versions import SAVED_ENCODER
-from .bert import MODEL_TYPES, BertEncoder
+from .bert import BertEncoder
+from .bert_modules import MODEL_TYPES, PlainBert, first_position, is_plain_bert, read_plain_bert
 from .general import GeneralEncoder
 from .network import Encoder
 from .windows import Windower
@@ -135,10 +136,7 @@ def encoder_to_bytes(encoder: Encoder | None) -> bytes:
 def encoder_from_bytes(data: bytes, settings: EncoderSettings | None) -> Encoder:
     """Load a saved encoder, with the config's settings or else with those that it had."""
     stored = unpack(SAVED_ENCODER, data, "The saved encoder")
-    with no_init_weights():
-        config = AutoConfig.for_model(**json.loads(stored["config"]))
-        auto, options = _architecture(config)
-        transformer = auto.from_config(config, dtype="float32", **options)
+    transformer = _empty_model(AutoConfig.for_model(**json.loads(stored["config"])))
     tokenizer = Tokenizer.from_str(stored["tokenizer"])
     chosen = settings or EncoderSettings(name="", layers=None, **stored["settings"])
     encoder = _assemble(transformer, tokenizer, stored["unknown_id"], stored["mask_id"], chosen)
@@ -165,6 +163,14 @@ def _check_settings(settings: EncoderSettings, encoder: Encoder, stored: dict[st
         for name in ("frozen_layers", "adapter_rank"):  # they decide the adapters
             if getattr(encoder, name) != had[name]:
                 raise fixed_setting(name, had[name], getattr(settings, name))
+
+
+def _empty_model(config: Any) -> Any:
+    if is_plain_bert(config):
+        return PlainBert(config)
+    auto, options = _architecture(config)
+    with no_init_weights():
+        return auto.from_config(config, dtype="float32", **options)
 
 
 def _architecture(config: Any) -> tuple[Any, dict[str, Any]]:
@@ -198,22 +204,36 @@ def _from_pretrained(settings: EncoderSettings, **options: Any) -> tuple[Any, An
     name = settings.name
     options["trust_remote_code"] = False
     config = AutoConfig.from_pretrained(name, **options)
-    auto, model_options = _architecture(config)
     if settings.layers is not None:
         if not 0 < settings.layers <= config.num_hidden_layers:
             raise ArglinkError(
                 f"`layers` is {settings.layers}, but {name!r} has {config.num_hidden_layers}."
             )
         config.num_hidden_layers = settings.layers
+    transformer = _plain_bert(name, config, options) or _any_model(name, config, options)
+    tokenizer = AutoTokenizer.from_pretrained(name, **options)
+    if len(tokenizer) <= len(tokenizer.all_special_ids):  # what transformers builds from no files
+        raise OSError("its tokenizer files are missing.")
+    return transformer, tokenizer
+
+
+def _plain_bert(name: str, config: Any, options: dict[str, Any]) -> PlainBert | None:
+    """Downloads and unusual checkpoints are left to transformers."""
+    if is_plain_bert(config) and options["local_files_only"]:
+        with suppress(OSError):
+            if path := cached_file(name, "model.safetensors", **options):
+                return read_plain_bert(config, path)
+    return None
+
+
+def _any_model(name: str, config: Any, options: dict[str, Any]) -> Any:
+    auto, model_options = _architecture(config)
     transformer, report = auto.from_pretrained(
         name, config=config, dtype="float32", output_loading_info=True, **options | model_options
     )
     if missing := [key for key in report["missing_keys"] if not key.startswith("pooler.")]:
         raise ArglinkError(f"The encoder {name!r} lacks weights: {min(missing)}.")
-    tokenizer = AutoTokenizer.from_pretrained(name, **options)
-    if len(tokenizer) <= len(tokenizer.all_special_ids):  # what transformers builds from no files
-        raise OSError("its tokenizer files are missing.")
-    return transformer, tokenizer
+    return transformer
 
 
 def _assemble(
@@ -224,11 +244,7 @@ def _assemble(
     settings: EncoderSettings,
 ) -> Encoder:
     config = transformer.config
-    # RoBERTa's positions start after the padding index.
-    offset = getattr(getattr(transformer, "embeddings", None), "padding_idx", None)
-    positions = getattr(config, "max_position_embeddings", 512) - (
-        0 if offset is None else offset + 1
-    )
+    positions = getattr(config, "max_position_embeddings", 512) - first_position(transformer)
     if not 8 <= settings.window <= positions:
         raise ArglinkError(f"`window` is {settings.window}: it must be from 8 to {positions}.")
     frozen = config.num_hidden_layers if settings.frozen_layers is None else settings.frozen_layers

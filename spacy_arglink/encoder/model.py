@@ -21,7 +21,8 @@ from ..backend.shim import Rate, empty_wrapper, set_wrapped, wrapped
 from ..backend.stored import checksum
 from ..errors import ArglinkError
 from ..text.words import Words
-from .bert import MODEL_TYPES, BertEncoder
+from .bert import BertEncoder
+from .bert_modules import MODEL_TYPES
 from .cache import FrozenCache
 from .loading import (
     DEFAULT_ENCODER,

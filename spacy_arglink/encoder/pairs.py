@@ -14,7 +14,8 @@ from torch import Tensor
 from ..backend.precision import mixed_precision
 from ..errors import ArglinkError
 from ..text.words import Extent, Indices
-from .bert import MODEL_TYPES, BertEncoder
+from .bert import BertEncoder
+from .bert_modules import MODEL_TYPES
 from .network import Encoder, in_groups
 from .windows import Windower
 

@@ -5,10 +5,13 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.torch import load_file, save_file
 from spacy.tokens import Doc
+from transformers import AutoConfig, AutoModel, AutoModelForMaskedLM
 
 from spacy_arglink import ArglinkError
 from spacy_arglink.backend import precision
+from spacy_arglink.encoder.bert_modules import MODEL_TYPES, PlainBert
 from spacy_arglink.encoder.cache import FrozenCache
 from spacy_arglink.encoder.loading import (
     EncoderSettings,
@@ -19,6 +22,7 @@ from spacy_arglink.encoder.loading import (
 from spacy_arglink.text.words import Words
 
 from ..support import TEXT
+from .test_general import SIZES, WIDE
 
 
 def fetch(folder, **changes):
@@ -73,14 +77,49 @@ def test_decomposed_accents_change_no_vector(network, blank):
     assert torch.equal(encode(network, blank("Cafe\u0301")), encode(network, blank("Caf\u00e9")))
 
 
-def test_packed_windows_equal_the_hugging_face_forward_pass(network, blank):
-    doc = blank(TEXT * 2)
+@pytest.mark.parametrize(
+    ("kind", "settings", "plain"),
+    [
+        *((kind, {}, True) for kind in MODEL_TYPES),
+        ("bert", {"hidden_act": "relu", "layer_norm_eps": 0.01}, True),
+        ("roberta", {"hidden_act": "silu"}, False),
+    ],
+)
+def test_packed_windows_equal_the_hugging_face_forward_pass(
+    encoder, blank, tmp_path, kind, settings, plain
+):
+    folder = shutil.copytree(encoder, tmp_path / kind)
+    config = AutoConfig.for_model(kind, **SIZES, **WIDE, **settings, initializer_range=0.2)
+    reference = AutoModelForMaskedLM.from_config(config).eval()
+    reference.save_pretrained(folder)
+    network, doc = fetch(folder), blank(TEXT * 2)
     windows = network.windower(Words(doc))
-    states = torch.cat([network.transformer(torch.tensor(w.ids)[None])[0][0] for w in windows])
+    states = torch.cat([reference.base_model(torch.tensor(w.ids)[None])[0][0] for w in windows])
     tokens = torch.cat([torch.tensor(window.tokens) for window in windows])
     expected = torch.stack([states[tokens == i].mean(0) for i in range(len(doc))])
     assert len(windows) > 1
-    torch.testing.assert_close(encode(network, doc), expected)
+    for one in (network, encoder_from_bytes(encoder_to_bytes(network), None)):
+        assert isinstance(one.transformer, PlainBert) == plain
+        torch.testing.assert_close(encode(one, doc), expected)
+
+
+def test_a_checkpoint_in_several_files_is_left_to_transformers(encoder, network, blank, tmp_path):
+    folder = shutil.copytree(encoder, tmp_path / "shards", ignore=lambda *_: ["model.safetensors"])
+    AutoModel.from_pretrained(encoder).save_pretrained(folder, max_shard_size="20KB")
+    sharded, doc = fetch(folder), blank(TEXT)
+    assert not isinstance(sharded.transformer, PlainBert)
+    assert sharded.public_checksum() == network.public_checksum()
+    for one in (sharded, encoder_from_bytes(encoder_to_bytes(sharded), None)):
+        assert torch.equal(encode(one, doc), encode(network, doc))
+
+
+def test_a_missing_weight_is_named(encoder, tmp_path):
+    path = shutil.copytree(encoder, tmp_path / "partial") / "model.safetensors"
+    weights = load_file(encoder / path.name)
+    del weights["encoder.layer.1.output.dense.bias"]
+    save_file(weights, path)
+    with pytest.raises(ArglinkError, match="lacks weights: encoder.layer.1.output.dense.bias"):
+        fetch(path.parent)
 
 
 def test_merging_adapters_keeps_the_output(encoder, blank):
@@ -100,7 +139,7 @@ def test_the_cache_spares_the_frozen_layers_and_outlives_damage(encoder, blank, 
     network, doc, calls = fetch(encoder), blank(TEXT), []
     network.cache = FrozenCache(tmp_path, network.fingerprint())
     first = encode(network, doc)
-    network.transformer.embeddings.register_forward_hook(lambda *_: calls.append(1))
+    network.transformer.embeddings.LayerNorm.register_forward_hook(lambda *_: calls.append(1))
     assert torch.equal(encode(network, doc), first)
     assert not calls
     next(tmp_path.rglob("*.npy")).write_bytes(b"")
