@@ -9,6 +9,7 @@ import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
 from enum import Enum, auto
+from functools import cached_property
 from typing import Any
 
 
@@ -45,6 +46,15 @@ class Field:
     #: For a span: whether JSON quotes its text, and whether its keys stand among the result's own.
     quoted: bool = True
     inline: bool = False
+
+    @cached_property
+    def is_plain(self) -> bool:
+        """Whether it holds strings or numbers, which need no Doc."""
+        return isinstance(self.holds, Value) and self.holds not in (Value.SPAN, Value.EVENT)
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return self.holds in (Value.SCORE, Value.NUMBER)
 
     @property
     def key(self) -> str:
@@ -85,7 +95,7 @@ class ResultType:
     def stored(self) -> list[Field]:
         return [field for field in self.fields if not field.derived]
 
-    @property
+    @cached_property
     def anchor(self) -> Field:
         """The span or event that says where in the text a result is."""
         return next(f for f in self.fields if f.required and f.holds in (Value.SPAN, Value.EVENT))

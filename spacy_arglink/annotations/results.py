@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
@@ -40,18 +40,35 @@ def _with_every_event(layer: Layer, groups: list[Any], reader: _Reader) -> list[
     return list({id(group): group for group in ordered}.values())
 
 
+def read_bare_events(doc: Doc) -> list[Event] | None:
+    """The events without their arguments, which take the most time to read."""
+    if not SpanStore(doc, EVENTS.stored_as).headers():
+        return None
+    reader = _Reader(doc)
+    events = (
+        reader.result(EVENT, key[0], {**record, "arguments": ()})
+        for key, record in reader.stored_events.items()
+    )
+    return [event for event in events if event]
+
+
 def write_layer(layer: Layer, doc: Doc, results: Iterable[Any] | None) -> None:
     """Replace the layer. If a result cannot be stored, the Doc keeps what it had."""
-    checked = None if results is None else [_checked(layer.result, result) for result in results]
     if layer is EVENTS:
+        checked = None if results is None else [_checked(EVENT, result) for result in results]
         _replace_events(doc, checked, lambda old: _successors(old, checked or []))
-    elif checked is None:
-        SpanStore(doc, layer.stored_as).clear()
     else:
-        writer = _Writer(doc, lambda: _Reader(doc).by_key())
-        if layer.groups_events:
-            writer.check_apart(layer.result, checked)
-        SpanStore(doc, layer.stored_as).write(writer.layer(layer, checked))
+        _Writer(doc, lambda: _Reader(doc).by_key()).replace(layer, results)
+
+
+def write_about_events(
+    doc: Doc, make: Callable[[list[Event]], Mapping[Layer, Iterable[Any] | None]]
+) -> None:
+    """`write_layer` for each of the layers that `make(the Doc's events)` gives."""
+    events = _Reader(doc).by_key()
+    writer = _Writer(doc, lambda: events)
+    for layer, results in make(list(events.values())).items():
+        writer.replace(layer, results)
 
 
 def _replace_events(
@@ -125,12 +142,30 @@ def update_events(doc: Doc, update: Callable[[int, Event], Event]) -> None:
 
     def visit(event: Event) -> Event:
         if (i := indices[id(event)]) not in updated:
-            arguments = [replace(a, event=a.event and visit(a.event)) for a in event.arguments]
-            updated[i] = _checked(EVENT, update(i, replace(event, arguments=arguments)))
+            if any(argument.event for argument in event.arguments):
+                arguments = [replace(a, event=a.event and visit(a.event)) for a in event.arguments]
+                event = replace(event, arguments=arguments)
+            updated[i] = _checked(EVENT, update(i, event))
         return updated[i]
 
     new = list(map(visit, events))
     _replace_events(doc, new, lambda old: new)
+
+
+def set_event_fields(doc: Doc, values: Sequence[Mapping[str, Any]]) -> None:
+    """A faster `update_events` for unchecked values of any field but the trigger and arguments."""
+    reader, writer = _Reader(doc), _Writer(doc, dict)
+    stored = [
+        (key, record)
+        for key, record in reader.stored_events.items()
+        if reader.store.unpack(record["trigger"], key[0]) is not None
+    ]
+    records: dict[Offsets, list[StoredRecord]] = {}
+    for ((start, end, _), record), changes in zip(stored, values, strict=True):
+        kept = {name: value for name, value in record.items() if name not in changes}
+        fields = [field for field in EVENT.attributes if field.name in changes]
+        records.setdefault((start, end), []).append(kept | writer.record(fields, start, changes))
+    writer.store.write(records)
 
 
 def anchor_of(result_type: ResultType, result: Any) -> Span:
@@ -191,8 +226,15 @@ class _Reader:
         """None if it lies outside this Doc, which is then a slice of another."""
         values = {}
         for field in result_type.attributes:
-            value = field.map(partial(self._value, field, origin), record.get(field.name))
-            if field.required and (value is None or value == []):
+            if (value := record.get(field.name)) is None:
+                pass
+            elif field.is_plain:
+                value = field.container(value) if field.container else value
+            elif field.container:
+                value = field.map(partial(self._value, field, origin), value)
+            else:
+                value = self._value(field, origin, value)
+            if field.required and (not value if field.container else value is None):
                 return None
             values[field.name] = value
         return result_type.cls(**values)
@@ -200,9 +242,9 @@ class _Reader:
     def _value(self, field: Field, origin: int, stored: Any) -> Any:
         if isinstance(field.holds, ResultType):
             return self.result(field.holds, origin, stored)
-        if field.holds is Value.EVENT:
-            return self.event((origin + stored[0], origin + stored[1], stored[2]))
-        return self.store.unpack(stored, origin) if field.holds is Value.SPAN else stored
+        if field.holds is Value.SPAN:
+            return self.store.unpack(stored, origin)
+        return self.event((origin + stored[0], origin + stored[1], stored[2]))
 
 
 class _Writer:
@@ -220,12 +262,23 @@ class _Writer:
             groups.setdefault(offsets(event.trigger), {})[key] = event
         return groups
 
+    def replace(self, layer: Layer, results: Iterable[Any] | None) -> None:
+        """Any layer but that of events."""
+        store = SpanStore(self.store.doc, layer.stored_as)
+        if results is None:
+            store.clear()
+            return
+        checked = [_checked(layer.result, result) for result in results]
+        if layer.groups_events:
+            self.check_apart(layer.result, checked)
+        store.write(self.layer(layer, checked))
+
     def layer(self, layer: Layer, results: list[Any]) -> dict[Offsets, list[StoredRecord]]:
         records: dict[Offsets, list[StoredRecord]] = {}
         plain = [f.name for f in layer.result.attributes if f.holds is not Value.SPAN]
         for position, result in enumerate(results):
             origin, end, _ = self.store.pack(anchor_of(layer.result, result), 0)
-            record = self.record(layer.result, origin, result)
+            record = self.record(layer.result.attributes, origin, vars(result))
             if layer is LINKS and record["source"] == record["target"]:
                 raise self_link_error(result.source)
             if layer is not EVENTS:
@@ -234,14 +287,23 @@ class _Writer:
             records.setdefault((origin, end), []).append(record)
         return records
 
-    def record(self, result_type: ResultType, origin: int, result: Any) -> StoredRecord:
+    def record(
+        self, fields: Iterable[Field], origin: int, values: Mapping[str, Any]
+    ) -> StoredRecord:
         record = {}
-        for field in result_type.attributes:
-            value = field.map(
-                partial(self._value, field, origin), getattr(result, field.name, None)
-            )
-            if field.holds is Value.LABEL and field.container is not dict:
-                value = value or None  # an empty list of labels says nothing
+        for field in fields:
+            if (value := values.get(field.name)) is None:
+                pass
+            elif not field.is_plain:
+                value = field.map(partial(self._value, field, origin), value)
+            elif field.is_numeric:
+                value = field.map(float, value)  # numpy's floats cannot be serialized
+            elif field.container is dict:
+                value = dict(value)
+            else:
+                value = list(value) if field.container else value
+                if field.holds is Value.LABEL:
+                    value = value or None  # an empty list of labels says nothing
             if value is not None or field.since == 1:
                 record[field.name] = value
         return record
@@ -257,16 +319,11 @@ class _Writer:
             seen.add(key)
 
     def _value(self, field: Field, origin: int, value: Any) -> Any:
-        match field.holds:
-            case ResultType():
-                return self.record(field.holds, origin, _checked(field.holds, value))
-            case Value.SPAN:
-                return self.store.pack(value, origin)
-            case Value.EVENT:
-                return self._reference(_checked(EVENT, value), origin)
-            case Value.SCORE | Value.NUMBER:
-                return float(value)  # numpy's floats cannot be serialized
-        return value
+        if isinstance(field.holds, ResultType):
+            return self.record(field.holds.attributes, origin, vars(_checked(field.holds, value)))
+        if field.holds is Value.SPAN:
+            return self.store.pack(value, origin)
+        return self._reference(_checked(EVENT, value), origin)
 
     def _reference(self, event: Event, origin: int) -> list[int]:
         siblings = self.by_trigger.get(offsets(event.trigger), {}).items()

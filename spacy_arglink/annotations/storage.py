@@ -8,10 +8,13 @@ from its start, and even a fact about the whole Doc hangs on the empty span at i
 from __future__ import annotations
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from spacy.tokens import Doc, Span
+
+from .token_cache import text_of
 
 VERSION = 1
 
@@ -28,6 +31,10 @@ class SpanStore:
         self.data: dict[Any, Any] = doc.user_data
         self.name = name
         self.header_name = f"{name}_header"
+
+    @cached_property
+    def text(self) -> str:
+        return text_of(self.doc)
 
     def headers(self) -> list[StoredRecord]:
         """The version marks: none if nothing was written, and several after `Doc.from_docs`."""
@@ -53,17 +60,18 @@ class SpanStore:
 
     def clear(self) -> None:
         for name in (self.name, self.header_name):
-            for (start, end), _ in list(self._entries(name)):
+            for (start, end), _ in self._entries(name):
                 del self.data["._.", name, start, end]
 
     def pack(self, span: Span, origin: int) -> StoredSpan:
         if not isinstance(span, Span):
             raise ValueError(f"Expected a Span, such as doc[3:4], not {type(span).__name__}.")
-        if span.doc is not self.doc and span.doc.text != self.doc.text:
+        if span.doc is not self.doc and text_of(span.doc) != self.text:
             raise ValueError(f"The span {span.text!r} belongs to a Doc with another text.")
         if not len(span):
             raise ValueError(f"The span at token {span.start} is empty.")
-        return [span.start_char - origin, span.end_char - origin, _checksum(span.text)]
+        start, end = span.start_char, span.end_char
+        return [start - origin, end - origin, _checksum(self.text[start:end])]
 
     def unpack(self, stored: StoredSpan, origin: int) -> Span | None:
         """The tokens that cover a stored span, or None if its text is not in this Doc.
@@ -72,18 +80,18 @@ class SpanStore:
         them onto other words, which the checksum tells apart.
         """
         start, end = origin + stored[0], origin + stored[1]
-        if start < 0 or not len(self.doc) or end > self.doc[-1].idx + len(self.doc[-1]):
+        if start < 0 or end > len(self.text) or _checksum(self.text[start:end]) != stored[2]:
             return None
         span = self.doc.char_span(start, end, alignment_mode="expand")
-        if span is None:
-            return None
-        text = span.text[start - span.start_char : end - span.start_char]
-        return span if _checksum(text) == stored[2] else None
+        covers = span is not None and span.start_char <= start and end <= span.end_char
+        return span if covers else None
 
-    def _entries(self, name: str) -> Iterator[tuple[Offsets, Any]]:
-        for key, value in self.data.items():
-            if isinstance(key, tuple) and key[:2] == ("._.", name):
-                yield (key[2], key[3]), value
+    def _entries(self, name: str) -> list[tuple[Offsets, Any]]:
+        return [
+            ((key[2], key[3]), value)
+            for key, value in self.data.items()
+            if isinstance(key, tuple) and name in key and key[:2] == ("._.", name)
+        ]
 
 
 def offsets(span: Span) -> Offsets:

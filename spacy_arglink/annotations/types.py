@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import TypeVar
 
 from spacy.tokens import Span
@@ -31,6 +32,7 @@ def read_only(items: Iterable[T]) -> list[T]:
     )
 
 
+@lru_cache(maxsize=4096)
 def sense_at(sense: str, level: int) -> str:
     """Cut a dotted label to a level. One with fewer levels stays as it is."""
     return ".".join(sense.split(".")[:level])

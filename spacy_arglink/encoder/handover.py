@@ -11,6 +11,7 @@ from spacy.attrs import ORTH
 from spacy.tokens import Doc
 from thinc.types import Floats2d
 
+from ..annotations.token_cache import drop_cached
 from ..errors import ArglinkError
 from ..text.words import describe
 
@@ -47,6 +48,7 @@ def drop_vectors(doc: Doc) -> Doc:
     """The `arglink_cleaner` component."""
     for key in [key for key in doc.user_data if isinstance(key, str) and key.startswith(_PREFIX)]:
         del doc.user_data[key]
+    drop_cached(doc)
     return doc
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from spacy.tokens import Doc
@@ -13,7 +13,7 @@ from ..annotations import Event, update_events
 from ..annotations.coverage import annotates
 from ..annotations.groups import read_group
 from ..annotations.layers import EVENTS
-from ..annotations.results import read_layer, write_layer
+from ..annotations.results import read_bare_events, read_layer, set_event_fields, write_layer
 from ..annotations.storage import offsets
 from ..encoder.listener import Listener
 from ..errors import ArglinkError
@@ -37,8 +37,15 @@ class FactHead(Head):
 
     def events(self, doc: Doc) -> list[Event]:
         """`doc._.events`, or else an event for each given trigger, in text order."""
-        if (events := read_layer(EVENTS, doc)) is not None:
-            return events
+        events = read_layer(EVENTS, doc)
+        return self._given_events(doc) if events is None else events
+
+    def bare_events(self, doc: Doc) -> list[Event]:
+        """`events` without their arguments."""
+        events = read_bare_events(doc)
+        return self._given_events(doc) if events is None else events
+
+    def _given_events(self, doc: Doc) -> list[Event]:
         if (key := self.triggers_key) not in doc.spans:
             if isinstance(self.model.get_ref("tok2vec"), Listener):
                 return []  # A program may turn off the heads that find events, and not name this.
@@ -55,17 +62,18 @@ class FactHead(Head):
             if self.triggers_key in doc.spans or annotates(doc, EVENTS.name):
                 super().set_annotations([doc], [prediction])
 
-    def stored_events(self, doc: Doc) -> list[Event]:
-        """`events`, which from now on are `doc._.events`."""
-        self._store_given(doc)
-        return self.events(doc)
+    def set_event_fields(self, doc: Doc, values: Sequence[Mapping[str, Any]]) -> None:
+        """Give each of `events` new values for some fields, other than its arguments."""
+        self.store_given(doc)
+        set_event_fields(doc, values)
 
     def update_events(self, doc: Doc, update: Callable[[int, Event], Event]) -> None:
         """Replace each of `events` by `update(its index, the event)`."""
-        self._store_given(doc)
+        self.store_given(doc)
         update_events(doc, update)
 
-    def _store_given(self, doc: Doc) -> None:
+    def store_given(self, doc: Doc) -> None:
+        """From now on, `events` are `doc._.events`."""
         if not annotates(doc, EVENTS.name):
             write_layer(EVENTS, doc, self.events(doc))
 

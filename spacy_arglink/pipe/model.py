@@ -113,7 +113,7 @@ def _forward(model: Model, inputs: HeadInput, is_train: bool) -> tuple[list[Any]
     chosen = []
     for doc, array, rows in zip(inputs.docs, vectors, inputs.rows, strict=True):
         if len(rows):
-            if len(array) != len(doc) or not array.any():
+            if len(array) != len(doc) or not (array[rows[0]].any() or array.any()):
                 raise ArglinkError(
                     f"The embedding layer gave no usable vectors for {describe(doc)}. The "
                     "component that it listens to must be enabled and see the same tokens."

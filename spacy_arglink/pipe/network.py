@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import Any, ClassVar, TypeVar
 
+import numpy
 import torch
 from torch import Tensor, nn
 
 from ..backend.devices import batch_budget
 from ..backend.lanes import in_lanes
+from ..text.words import Extent
+from .linear import Linear
 
 ItemT = TypeVar("ItemT")
 ResultT = TypeVar("ResultT")
 
 _BLOCK_ROWS = 1024
+#: Above this share of the rows, picking them costs more than it saves.
+_MOST_ROWS = 0.85
 
 
 class Network(nn.Module):
@@ -50,12 +56,28 @@ class InBlocks(nn.Sequential):
         return outputs
 
 
+def on_extents(layers: nn.Module, vectors: Tensor, extents: Iterable[Extent]) -> Tensor:
+    """`layers(vectors)`, for layers that treat each row alone. Other rows may be left as zeros."""
+    wanted = numpy.zeros(len(vectors), dtype=bool)
+    for start, end in extents:
+        wanted[start:end] = True
+    if torch.is_grad_enabled() or wanted.mean() > _MOST_ROWS:
+        return layers(vectors)
+    outputs = None
+    for rows in torch.as_tensor(wanted.nonzero()[0], device=vectors.device).split(_BLOCK_ROWS):
+        block = layers(vectors.index_select(0, rows))
+        outputs = block.new_zeros(len(vectors), block.shape[1]) if outputs is None else outputs
+        outputs.index_copy_(0, rows, block)
+    assert outputs is not None
+    return outputs
+
+
 def projection(n_in: int, width: int) -> nn.Module:
-    return InBlocks(nn.Dropout(0.0), nn.Linear(n_in, width), nn.LayerNorm(width))
+    return InBlocks(nn.Dropout(0.0), Linear(n_in, width), nn.LayerNorm(width))
 
 
 def feed_forward(n_in: int, hidden: int, n_out: int) -> nn.Module:
-    return InBlocks(nn.Linear(n_in, hidden), nn.GELU(), nn.Dropout(0.0), nn.Linear(hidden, n_out))
+    return InBlocks(Linear(n_in, hidden), nn.GELU(), nn.Dropout(0.0), Linear(hidden, n_out))
 
 
 def with_rows(weights: Tensor, count: int) -> Tensor:
@@ -65,10 +87,11 @@ def with_rows(weights: Tensor, count: int) -> Tensor:
 
 def pad_rows(rows: Sequence[Sequence[int]], device: torch.device) -> tuple[Tensor, Tensor]:
     """Lists of indices as a (lists, longest) tensor, and the mask of its real entries."""
-    longest = max(1, *map(len, rows))
-    padded = torch.tensor([[*row, *[0] * (longest - len(row))] for row in rows], device=device)
-    lengths = torch.tensor([len(row) for row in rows], device=device)
-    return padded, torch.arange(longest, device=device) < lengths[:, None]
+    lengths = numpy.array([len(row) for row in rows])
+    mask = numpy.arange(max(lengths.max(), 1)) < lengths[:, None]
+    padded = numpy.zeros(mask.shape, dtype="int64")
+    padded[mask] = numpy.fromiter(chain.from_iterable(rows), dtype="int64")
+    return torch.as_tensor(padded, device=device), torch.as_tensor(mask, device=device)
 
 
 def in_batches(

@@ -19,5 +19,5 @@ class TypeEmbedding(nn.Module):
         self.register_buffer("membership", membership, persistent=False)
         self.nodes = nn.Parameter(torch.randn(membership.shape[1], width) * scale)
 
-    def forward(self) -> Tensor:  # (types, width)
-        return self.membership @ self.nodes
+    def forward(self, types: Tensor | slice = slice(None)) -> Tensor:  # (types, width)
+        return self.membership[types] @ self.nodes

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import numpy
-from spacy.attrs import IDX, IS_SPACE, LENGTH, ORTH, SPACY
+from spacy.attrs import IDX, IS_SPACE, LENGTH
 from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS
 from spacy.tokens import Doc
 
+from ..annotations.token_cache import text_of
 from .rewriting import Indices, Rewritten
 from .spelling import clean
+
+_BRACKETS = frozenset("([{)]}")
 
 
 class CleanedWords:
@@ -18,12 +23,7 @@ class CleanedWords:
     """
 
     def __init__(self, doc: Doc) -> None:
-        strings = doc.vocab.strings
-        rows = doc.to_array([ORTH, SPACY]).tolist()
-        # Several times as fast as `doc.text`.
-        original = "".join(
-            [strings[orth] + " " if space else strings[orth] for orth, space in rows]
-        )
+        original = text_of(doc)
         cleaned = clean(original)
         is_space, token_starts, lengths = numpy.asarray(
             doc.to_array([IS_SPACE, IDX, LENGTH]), dtype="int64"
@@ -45,6 +45,14 @@ class CleanedWords:
         self.starts: list[int] = starts[firsts].tolist()
         self.ends: list[int] = ends[lasts].tolist()
         self.texts = [text[a:b].strip() for a, b in zip(self.starts, self.ends, strict=True)]
+
+    @cached_property
+    def brackets(self) -> list[int]:
+        """For each word, the brackets that it opens less those that it closes."""
+        return [
+            0 if _BRACKETS.isdisjoint(w) else sum(map(w.count, "([{")) - sum(map(w.count, ")]}"))
+            for w in self.texts
+        ]
 
 
 def _word_tokens(

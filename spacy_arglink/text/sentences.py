@@ -6,6 +6,7 @@ import numpy
 from spacy.attrs import SENT_START
 from spacy.tokens import Doc
 
+from ..annotations.token_cache import cached
 from .cleaned_words import CleanedWords
 from .sentence_rule import opening_words
 
@@ -14,13 +15,17 @@ def has_sentences(doc: Doc) -> bool:
     return doc.has_annotation("SENT_START")
 
 
-def sentence_starts(doc: Doc, words: CleanedWords | None = None) -> list[int]:
-    """The index of each sentence's first token. Passing the Doc's `words` saves time."""
+def sentence_starts(doc: Doc) -> list[int]:
+    """The index of each sentence's first token."""
     if not len(doc):
         return []
     if has_sentences(doc):
         return [0, *(numpy.flatnonzero(doc.to_array(SENT_START)[1:] == 1) + 1).tolist()]
-    words = words or CleanedWords(doc)
+    return list(cached(_starts_by_rule, doc))
+
+
+def _starts_by_rule(doc: Doc) -> list[int]:
+    words = cached(CleanedWords, doc)
     return [0, *(_first_token(doc, words, word) for word in opening_words(words))]
 
 

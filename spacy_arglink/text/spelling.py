@@ -10,6 +10,7 @@ from .abbreviations import is_abbreviation
 from .hyphenation import LINE_END, SOFT_HYPHEN, line_end_hyphens
 from .rewriting import Edit, Rewritten
 
+_ONLY_WORDS = re.compile(r"[A-Za-z0-9 ,']*+")
 _NOT_PLAIN = re.compile(r"[^ -~\t\n\r]")
 _AT_LINE_END = re.compile(LINE_END)
 _HYPHENS = "\u2010\u2011"
@@ -51,6 +52,8 @@ _LAST_WORD = re.compile(r"\w*\Z")
 def clean(text: str) -> Rewritten:
     """Undo what typesetting did to a text."""
     cleaned = Rewritten.of(text)
+    if _ONLY_WORDS.fullmatch(text):  # as most spans are
+        return cleaned
     for step in (_characters, _accents, _citations, line_end_hyphens, _footnotes):
         cleaned = cleaned.edited(step(cleaned.text))
     return cleaned

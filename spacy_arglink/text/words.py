@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property
 
 import numpy
 from spacy.tokens import Doc, Span
 
+from ..annotations.token_cache import cached
 from ..errors import ArglinkError
 from .cleaned_words import CleanedWords
 from .rewriting import Indices
@@ -30,24 +30,23 @@ class Words:
 
     def __init__(self, doc: Doc) -> None:
         self.doc = doc
-        self._cleaned = cleaned = CleanedWords(doc)
+        self._cleaned = cleaned = cached(CleanedWords, doc)
         #: Each word's cleaned spelling.
         self.texts = cleaned.texts
         #: The token that holds each word's vector.
         self.tokens: Indices = cleaned.first_tokens
-        firsts = self.tokens.searchsorted(sentence_starts(doc, cleaned))
+        firsts = self.tokens.searchsorted(sentence_starts(doc))
         #: Each sentence's first word, and last of all the number of words.
-        self.bounds: Indices = numpy.unique([*firsts, len(self)])
+        self.bounds: Indices = numpy.unique(numpy.append(firsts, len(self)))
         #: Each word's sentence.
-        self.sentence: Indices = self.bounds.searchsorted(numpy.arange(len(self)), "right") - 1
+        self.sentence: Indices = numpy.arange(len(self.bounds) - 1).repeat(numpy.diff(self.bounds))
 
     def __len__(self) -> int:
         return len(self.tokens)
 
-    @cached_property
+    @property
     def brackets(self) -> list[int]:
-        """For each word, the brackets that it opens less those that it closes."""
-        return [sum(map(w.count, "([{")) - sum(map(w.count, ")]}")) for w in self.texts]
+        return self._cleaned.brackets
 
     def sentences(self) -> list[Extent]:
         return list(zip(self.bounds[:-1].tolist(), self.bounds[1:].tolist(), strict=True))

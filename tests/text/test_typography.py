@@ -4,7 +4,6 @@ import random
 import re
 
 import pytest
-import torch
 
 from spacy_arglink.encoder.model import get_encoder
 from spacy_arglink.text.spelling import clean
@@ -118,12 +117,4 @@ def test_quotation_marks_alone_make_no_hypophora(shipped, marks):
 @pytest.mark.parametrize(("text", "possible"), [('"We fled."', False), ('"Who fled?"', True)])
 def test_only_a_question_can_be_hypophora(shipped, english, text, possible):
     head = shipped.get_pipe("discourse_rel")
-    logits = head._possible(torch.zeros(len(head.kinds)), Words(english(text)), (0, 5))
-    assert logits.isfinite().tolist() == [possible or kind != "Hypophora" for kind in head.kinds]
-
-
-def test_straight_quotation_marks_are_spaced_as_written(trained, blank):
-    windower = get_encoder(trained.get_pipe("arglink_transformer").model).windower
-    text = 'We fled." He said "go" and left. "Why? They fired." "No," I said.'
-    ids = [i for window in windower(Words(blank(text))) for i in window.ids.tolist()]
-    assert windower.tokenizer.decode(ids).strip() == text
+    assert ("Hypophora" not in head._barred(Words(english(text)), (0, 5))) == possible

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -71,12 +72,16 @@ class SenseLabels:
             implicit="Implicit" in kinds,
         )
 
-    def choose_kind(self, logits: Tensor) -> tuple[str, dict[str, float]]:
-        kinds = _distribution(self.kinds, logits)
+    def choose_kind(
+        self, logits: Tensor, barred: Container[str] = ()
+    ) -> tuple[str, dict[str, float]]:
+        scored = zip(self.kinds, logits.tolist(), strict=True)
+        kinds = _softmax({kind: logit for kind, logit in scored if kind not in barred})
         return max(kinds, key=kinds.__getitem__), kinds
 
-    def choose_sense(self, logits: Tensor) -> tuple[str, dict[str, float]]:
-        senses = _distribution(self.senses, logits)
+    def choose_sense(self, logits: Tensor, scale: float) -> tuple[str, dict[str, float]]:
+        scored = zip(self.senses, logits.tolist(), strict=True)
+        senses = _softmax({sense: logit * scale for sense, logit in scored})
         return max(senses, key=senses.__getitem__) if self.flat else best_sense(senses), senses
 
 
@@ -88,5 +93,9 @@ def _right(labels: SenseLabels, senses: tuple[str, ...]) -> list[list[bool]]:
     return [agreeing(labels.senses, senses, level) for level in LEVELS]
 
 
-def _distribution(labels: tuple[str, ...], logits: Tensor) -> dict[str, float]:
-    return dict(zip(labels, logits.double().softmax(-1).tolist(), strict=True))
+def _softmax(logits: dict[str, float]) -> dict[str, float]:
+    """For so few values, Python is faster than PyTorch."""
+    highest = max(logits.values())
+    odds = {label: math.exp(logit - highest) for label, logit in logits.items()}
+    total = sum(odds.values())
+    return {label: value / total for label, value in odds.items()}

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import normalize, pad, scaled_dot_product_attention
 
 from ...errors import ArglinkError
+from ..linear import Linear
 
 
 class MultiCosine(nn.Module):
@@ -78,8 +79,8 @@ class Attention(nn.Module):
         if hidden % heads:
             raise ArglinkError(f"A width of {hidden} cannot be split among {heads} `heads`.")
         self.heads = heads
-        self.query, self.key, self.value = (nn.Linear(width, hidden) for _ in range(3))
-        self.output = nn.Linear(hidden, width)
+        self.query, self.key, self.value = (Linear(width, hidden) for _ in range(3))
+        self.output = Linear(hidden, width)
 
     def forward(self, states: Tensor, source: Tensor, source_mask: Tensor) -> Tensor:
         queries, keys, values = (
@@ -96,7 +97,7 @@ class GatedFusion(nn.Module):
     def __init__(self, width: int, hidden: int, heads: int) -> None:
         super().__init__()
         self.attention = Attention(width, hidden, heads)
-        self.gate = nn.Linear(2 * width, 1, bias=False)
+        self.gate = Linear(2 * width, 1, bias=False)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:
         mixed = self.attention(states, states, mask)
@@ -110,8 +111,8 @@ class Aggregation(nn.Module):
     def __init__(self, width: int, filters: int, ngrams: int) -> None:
         super().__init__()
         self.convolutions = nn.ModuleList(nn.Conv1d(width, filters, n + 1) for n in range(ngrams))
-        self.transform = nn.Linear(filters * ngrams, filters * ngrams, bias=False)
-        self.gate = nn.Linear(filters * ngrams, 1, bias=False)
+        self.transform = Linear(filters * ngrams, filters * ngrams, bias=False)
+        self.gate = Linear(filters * ngrams, 1, bias=False)
 
     def forward(self, states: Tensor, mask: Tensor) -> Tensor:  # -> (pairs, filters * ngrams)
         channels = (states * mask[..., None]).transpose(1, 2)

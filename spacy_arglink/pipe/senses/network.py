@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate
+from itertools import accumulate, chain
 
+import numpy
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding, embedding_bag
 
 from ...text.words import Extent
-from ..network import Network, feed_forward, in_batches, pad_rows, projection
+from ..network import Network, feed_forward, in_batches, on_extents, pad_rows, projection
 from .connective import ConnectiveReader
 from .layers import Aggregation, BilateralMatching, GatedFusion
 from .pairs import Pair
@@ -89,7 +90,9 @@ class RelationNetwork(Network):
         # A marked connective decides alone.
         unmarked = iter(self._match(vectors, [pair for pair in pairs if not pair.marked]))
         items = [(pair, None if pair.marked else next(unmarked)) for pair in pairs]
-        run = partial(self._read, self.connective, self.connective.project(vectors))
+        cues = ((min(pair.cues), max(pair.cues) + 1) for pair in pairs if pair.cues)
+        words = on_extents(self.connective.project, vectors, cues)
+        run = partial(self._read, self.connective, words)
         lengths = [len(pair.cues) for pair in pairs]
         return in_batches(run, items, lengths, _BATCH_CUES, vectors.device)
 
@@ -113,7 +116,9 @@ class RelationNetwork(Network):
         """For each pair, the logits of kinds and senses that its arguments give."""
         if not pairs:
             return []
-        run = partial(self._relate, vectors, self.project(vectors), self.summarize(vectors))
+        arguments = {argument for pair in pairs for argument in (pair.arg1, pair.arg2)}
+        words = on_extents(self.project, vectors, chain(*map(self._matched, arguments)))
+        run = partial(self._relate, vectors, words, on_extents(self.summarize, vectors, arguments))
         lengths = [min(max(b - a for a, b in (p.arg1, p.arg2)), self.max_words) for p in pairs]
         return in_batches(run, pairs, lengths, _BATCH_WORDS, vectors.device)
 
@@ -123,7 +128,7 @@ class RelationNetwork(Network):
         states, masks, features = [], [], []
         sides = [pair.arg1 for pair in pairs], [pair.arg2 for pair in pairs]
         for extents, segment in zip(sides, self.segments, strict=True):
-            rows, mask = pad_rows([self._rows(*extent) for extent in extents], words.device)
+            rows, mask = pad_rows([_rows(self._matched(e)) for e in extents], words.device)
             states.append(embedding(rows, words) + segment)
             masks.append(mask)
             features += [_means(summaries, extents), summaries[rows[:, 0]]]
@@ -134,19 +139,24 @@ class RelationNetwork(Network):
         features.append(self.lead_in(vectors[[_lead_in(pair) for pair in pairs]]))
         return list(self.classify(torch.cat(features, dim=-1)))
 
-    def _rows(self, start: int, end: int) -> list[int]:
+    def _matched(self, argument: Extent) -> list[Extent]:
         """Matching is quadratic, so a long argument takes part with its two ends."""
+        start, end = argument
         if end - start <= self.max_words:
-            return list(range(start, end))
+            return [argument]
         half = self.max_words // 2
-        return [*range(start, start + self.max_words - half), *range(end - half, end)]
+        return [(start, start + self.max_words - half), (end - half, end)]
+
+
+def _rows(extents: Sequence[Extent]) -> list[int]:
+    return [row for extent in extents for row in range(*extent)]
 
 
 def _means(vectors: Tensor, extents: Sequence[Extent]) -> Tensor:
     """In one call: the gradient of each slice would be as large as all the vectors."""
-    rows = [torch.arange(*extent, device=vectors.device) for extent in extents]
-    starts = rows[0].new_tensor([0, *accumulate(map(len, rows[:-1]))])
-    return embedding_bag(torch.cat(rows), vectors, starts, mode="mean")
+    rows = torch.as_tensor(numpy.array(_rows(extents)), device=vectors.device)
+    starts = rows.new_tensor([0, *accumulate(end - start for start, end in extents[:-1])])
+    return embedding_bag(rows, vectors, starts, mode="mean")
 
 
 def _lead_in(pair: Pair) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import torch
 from torch import Tensor, nn
 
+from ...pipe.linear import Linear
 from ...pipe.network import feed_forward
 from ...pipe.type_embedding import TypeEmbedding
 from .span_layers import TransformerStack
@@ -20,7 +21,7 @@ class EventContext(nn.Module):
         self.types = TypeEmbedding(ancestry, width, scale=0.2)
         # An ontology lists the agent first and the patient next, whatever it calls them.
         self.slots = nn.Embedding(n_slots, width)
-        self.agreement = nn.Linear(width, width)
+        self.agreement = Linear(width, width)
         self.words = TransformerStack(width, depth, heads)
         self.roles = feed_forward(2 * width, width, width)
 
@@ -35,10 +36,10 @@ class EventContext(nn.Module):
         roles: Tensor,  # (events, roles, width)
     ) -> tuple[Tensor, Tensor, Tensor]:
         """The new states, trigger and roles."""
-        events = range(len(states))
-        event_type = self.types()[types][:, None]
+        events = torch.arange(len(states), device=states.device)
+        event_type = self.types(torch.tensor(types, device=states.device))[:, None]
         states = states + self.agreement(states * states[events, first, None])
-        states = self._through_layers(states + trigger + event_type + distances, read)
+        states = self._through_layers(states.add_(trigger).add_(event_type).add_(distances), read)
         trigger = trigger + states[events, first, None]
         roles = (roles + self.slots.weight[: roles.shape[1]]) * 0.5
         event = (trigger + event_type).expand_as(roles)
@@ -46,9 +47,6 @@ class EventContext(nn.Module):
 
     def _through_layers(self, states: Tensor, read: Tensor) -> Tensor:
         """The words that the layers do not read are only normalized."""
-        counts = read.sum(1, keepdim=True)
-        steps = torch.arange(int(counts.max()), device=read.device)
-        places = (read.int().argmax(1, keepdim=True) + steps).clamp(max=read.shape[1] - 1)
-        events, mask = torch.arange(len(read), device=read.device)[:, None], steps < counts
-        outputs = self.words(states[events, places], mask)
-        return self.words.norm(states).index_put((read,), outputs[mask])
+        rows, flat = read.flatten().nonzero()[:, 0], states.flatten(0, 1)
+        outputs = self.words.packed(flat.index_select(0, rows), read.sum(1))
+        return self.words.norm(flat).index_copy_(0, rows, outputs).view_as(states)

@@ -7,12 +7,14 @@ from batch to batch. So whatever leads up to an int8 layer is in int8 too, or el
 from __future__ import annotations
 
 import copy
+from itertools import groupby
 from typing import Any
 
+import torch
 from torch import Tensor, nn
+from torch.nn.functional import scaled_dot_product_attention
 
 from ...backend.int8 import ACTIVATIONS, BoundedLinear, Int8Linear
-from ...encoder.attention import Attend, one_by_one
 from ...pipe.network import InBlocks
 
 
@@ -56,13 +58,11 @@ class _Stack(nn.Module):
         super().__init__()
         self.layers, self.norm = [_Layer(layer) for layer in stack.layers], stack.norm
 
-    def forward(self, states: Tensor, mask: Tensor) -> Tensor:
-        places = mask.flatten().nonzero()[:, 0]
-        words = states.flatten(0, 1).index_select(0, places)
-        attend = one_by_one(mask.sum(1).tolist())
+    def packed(self, states: Tensor, lengths: Tensor) -> Tensor:
+        runs = [(len(list(same)), length) for length, same in groupby(lengths.tolist())]
         for layer in self.layers:
-            words = layer(words, attend)
-        return states.flatten(0, 1).index_copy_(0, places, self.norm(words)).view_as(states)
+            states = layer(states, runs)
+        return self.norm(states)
 
 
 class _Layer:
@@ -75,7 +75,20 @@ class _Layer:
         self.widen = Int8Linear(layer.linear1.weight, layer.linear1.bias)
         self.narrow = BoundedLinear(layer.linear2.weight, layer.linear2.bias)
 
-    def __call__(self, states: Tensor, attend: Attend) -> Tensor:
+    def __call__(self, states: Tensor, runs: list[tuple[int, int]]) -> Tensor:
         parts = self.project(self.norms[0](states)).unflatten(-1, (3, self.heads, -1))
-        states = self.gather(attend(*parts.unbind(1))).add_(states)
+        states = self.gather(_attend(parts, runs)).add_(states)
         return self.narrow(self.activation(self.widen(self.norms[1](states)))).add_(states)
+
+
+def _attend(parts: Tensor, runs: list[tuple[int, int]]) -> Tensor:
+    """(words, 3, heads, size) to (words, width), for runs of so many sets of such a length.
+
+    A sentence's events share a call. Padding would make the sums depend on the batch.
+    """
+    mixed = []
+    for run, shape in zip(parts.split([n * length for n, length in runs]), runs, strict=True):
+        queries, keys, values = run.unflatten(0, shape).permute(2, 0, 3, 1, 4).unbind()
+        attended = scaled_dot_product_attention(queries, keys, values)
+        mixed.append(attended.transpose(1, 2).flatten(0, 1))
+    return torch.cat(mixed).flatten(1)

@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 
 import torch
 from torch import Tensor, nn
 
 from ...backend.precision import has_int8
 from ...backend.weight_cache import WeightCache
-from ...pipe.network import Network, in_batches, pad_rows, projection, with_rows
+from ...pipe.linear import Linear
+from ...pipe.network import Network, in_batches, on_extents, pad_rows, projection, with_rows
 from ...text.words import Extent
 from .event_context import EventContext
 from .int8_network import int8_copy
@@ -26,7 +28,8 @@ from .span_layers import (
 )
 from .types import CandidateSet, LinkScores, Proposals, Query, ScoredSet, Source
 
-_BATCH_WORDS = 1536
+#: At this width. A narrower network takes more words at a time.
+_BATCH_WORDS, _USUAL_WIDTH = 1536, 256
 # Without layers over the words, a padded word costs next to nothing.
 _BATCH_WORDS_WITHOUT_CONTEXT = 8192
 
@@ -82,7 +85,7 @@ class LinkerNetwork(Network):
             else Independent(width, hidden or width)
         )
         self.roles = nn.Embedding(max((i for ids in role_ids for i in ids), default=0) + 1, width)
-        self.empty = None if second_roles else nn.Linear(width, 1, bias=False)
+        self.empty = None if second_roles else Linear(width, 1, bias=False)
 
         self.word_distance = DistanceEmbedding(width, exact=10, coarse=6) if distance else None
         self.sentence_distance = DistanceEmbedding(width, exact=2, coarse=1) if distance else None
@@ -90,7 +93,7 @@ class LinkerNetwork(Network):
         if context_layers:
             n_slots = max(1, *map(len, role_ids))
             self.context = EventContext(ancestry, n_slots, width, context_layers, heads)
-            self.role_output = nn.Linear(width, width)
+            self.role_output = Linear(width, width)
         else:  # the roles' vectors are the rows of the output layer
             nn.init.uniform_(self.roles.weight, -(width**-0.5), width**-0.5)
         if proposals:
@@ -112,16 +115,21 @@ class LinkerNetwork(Network):
         # Without a projection, the encoder's few large channels would drown the others.
         if int8 and self.context and self.spec["width"] and has_int8(vectors.device):
             return self._int8.get(self, partial(int8_copy, self))(vectors, queries)
-        run = partial(self._link, self.project(vectors))
-        budget = _BATCH_WORDS if self.context or self.n_proposals else _BATCH_WORDS_WITHOUT_CONTEXT
         lengths = [len(query.sentences) for query in queries]
+        contexts = ((query.start, query.start + len(query.sentences)) for query in queries)
+        words = on_extents(self.project, vectors, contexts) if self.spec["width"] else vectors
+        run = partial(self._link, words)
+        budget = _BATCH_WORDS * max(_USUAL_WIDTH // words.shape[1], 1)
+        if not self.context and not self.n_proposals:
+            budget = _BATCH_WORDS_WITHOUT_CONTEXT
         return in_batches(run, queries, lengths, budget, vectors.device)
 
     def _link(self, words: Tensor, queries: list[Query]) -> list[LinkScores]:
         device, types = words.device, [query.type for query in queries]
         sentences, mask = pad_rows([query.sentences for query in queries], device)
         starts = torch.tensor([query.start for query in queries], device=device)
-        states = words[(starts[:, None] + torch.arange(mask.shape[1], device=device)) * mask]
+        places = starts[:, None] + torch.arange(mask.shape[1], device=device)
+        states = nn.functional.embedding(places * mask, words)
         spans = torch.tensor([[query.trigger] for query in queries], device=device)
         own, _ = pad_rows([range(*query.trigger) for query in queries], device)
         trigger = self.trigger_encoder(words[starts[:, None] + own], spans - spans[..., :1])
@@ -147,7 +155,7 @@ class LinkerNetwork(Network):
             brackets, _ = pad_rows([q.brackets or [0] * len(q.sentences) for q in queries], device)
             log_probs = self.proposer(states, sentences, brackets, mask, roles)
             best = log_probs[..., :-1].detach().masked_fill(~role_mask[..., None], MASKED).amax(1)
-            ranked = self._ranked(best)
+            ranked = self._ranked(best, spare=any(c.source is not Source.PROPOSED for c in sets))
             members = [self._members(c, ranked[i]) for i, c in zip(owners, sets, strict=True)]
         one_each = owners == list(range(len(queries)))  # as in prediction, which saves copies
         rows = slice(None) if one_each else torch.tensor(owners, device=device)
@@ -160,7 +168,7 @@ class LinkerNetwork(Network):
             None if log_probs is None else log_probs.detach()[rows],
         )
 
-        results = []
+        results, numbers = [], iter(range(len(sets)))
         for i, event_type in enumerate(types):
             n_roles, proposals = len(self.role_ids[event_type]), None
             if log_probs is not None and torch.is_grad_enabled():  # only the loss reads them
@@ -172,8 +180,7 @@ class LinkerNetwork(Network):
                     logits[j, : len(members[j]), :n_roles],
                     None if empty is None else empty[j, : len(members[j]), 0],
                 )
-                for j, owner in enumerate(owners)
-                if owner == i
+                for j in islice(numbers, len(queries[i].sets))
             ]
             results.append(LinkScores(proposals, scored))
         return results
@@ -185,11 +192,11 @@ class LinkerNetwork(Network):
         in_words = positions - positions.clamp(triggers[..., 0], triggers[..., 1] - 1)
         return self.word_distance(in_words) + self.sentence_distance(sentences)
 
-    def _ranked(self, best: Tensor) -> list[list[int]]:
-        """For each event, its likeliest spans, with spares for those that overlap."""
-        scores, order = best.topk(min(8 * self.n_proposals, best.shape[1]))
-        rows = order.masked_fill(scores <= MASKED / 2, -1).tolist()
-        return [[index for index in row if index >= 0] for row in rows]
+    def _ranked(self, best: Tensor, spare: bool) -> list[list[int]]:
+        """For each event, its likeliest spans, with any spares for those that overlap."""
+        scores, order = best.topk(min((8 if spare else 1) * self.n_proposals, best.shape[1]))
+        counts = (scores > MASKED / 2).sum(1).tolist()
+        return [row[:count] for row, count in zip(order.tolist(), counts, strict=True)]
 
     def _members(self, candidates: CandidateSet, ranked: list[int]) -> list[Extent]:
         spans = list(candidates.spans)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from spacy.lang.en.stop_words import STOP_WORDS
 from text_to_num import alpha2digit
@@ -17,6 +18,7 @@ from ...text.spelling import clean
 _SUFFIXES = {"k": 3, "m": 6, "mn": 6, "mln": 6, "b": 9, "bn": 9, "bln": 9, "tn": 12}
 #: Words that text2num leaves alone.
 _MULTIPLES = {"dozen": "12", "trillion": str(10**12)}
+_MULTIPLE = re.compile(rf"\b(?:{'|'.join(_MULTIPLES)})\b", re.IGNORECASE)
 _QUALIFIERS = {
     *("additional", "approximately", "close", "estimated", "extra", "fewer", "nearly"),
     *("remaining", "reported", "roughly", "total", "upwards", "group", "half", "record"),
@@ -38,12 +40,13 @@ _PLURAL = re.compile(r"(?:s|people|men|children|police|staff|personnel|crew|dead
 _AGE = re.compile(r" (?:year|month)s?[ -]old\b")
 
 
+@lru_cache(maxsize=4096)
 def read_quantity(text: str) -> float | None:
     """Of a range, the lower end. A vague count, such as "hundreds", gives None."""
     text = " ".join(clean(text).text.split())
     if vague := _VAGUE.search(text):
         text = text[: vague.start()]
-    text = re.sub("|".join(rf"\b{w}\b" for w in _MULTIPLES), _multiple, text, flags=re.IGNORECASE)
+    text = _MULTIPLE.sub(_multiple, text)
     text = re.sub(r"(?<=\d)-(?=[mb]illion)", " ", text)
     spelt, text = text, alpha2digit(text, "en", 0)
     if not (number := _NUMBER.search(text)):

@@ -7,9 +7,10 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear, pad, scaled_dot_product_attention
+from torch.nn.functional import embedding, pad, scaled_dot_product_attention
 
 from ...errors import ArglinkError
+from ...pipe.linear import Linear, linear
 from ...pipe.network import feed_forward
 
 MASKED = -1e4
@@ -26,7 +27,7 @@ class SpanEncoder(nn.Module):
 
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.query = nn.Linear(width, 1, bias=False)
+        self.query = Linear(width, 1, bias=False)
         self.dropout = nn.Dropout(0.0)
         self.combine = feed_forward(3 * width, width, width)
 
@@ -34,9 +35,10 @@ class SpanEncoder(nn.Module):
         """(batch, words, width) and (batch, spans, 2) -> (batch, spans, width)."""
         attention = self.query(states).transpose(1, 2)
         pooled = attention.masked_fill(~covers(spans, states.shape[1]), MASKED).softmax(-1) @ states
-        rows = torch.arange(len(states), device=states.device)[:, None]
-        left, right = states[rows, spans[..., 0]], states[rows, spans[..., 1] - 1]
-        return self.combine(self.dropout(torch.cat([left, right, pooled], dim=-1)))
+        bases = states.shape[1] * torch.arange(len(states), device=states.device)
+        rows = bases[:, None, None] + spans - spans.new_tensor([0, 1])
+        ends = embedding(rows, states.flatten(0, 1)).flatten(2)
+        return self.combine(self.dropout(torch.cat([ends, pooled], dim=-1)))
 
 
 class TransformerStack(nn.Module):
@@ -68,20 +70,29 @@ class TransformerStack(nn.Module):
             states = _run_layer(layer, states, mask[:, None, None])
         return self.norm(states)
 
+    def packed(self, states: Tensor, lengths: Tensor) -> Tensor:
+        """The same for (entries, width), where the sets of these `lengths` lie end to end."""
+        mask = torch.arange(int(lengths.max()), device=states.device) < lengths[:, None]
+        padded = states.new_zeros(*mask.shape, states.shape[1]).index_put((mask,), states)
+        return self(padded, mask)[mask]
+
 
 def _run_layer(layer: Any, states: Tensor, mask: Tensor) -> Tensor:
     """The layer's own forward pass predicts through a masked softmax that is slow on a CPU."""
     attention = layer.self_attn
 
+    def apply(module: nn.Linear, inputs: Tensor) -> Tensor:
+        return linear(inputs, module.weight, module.bias)
+
     def attend(inputs: Tensor) -> Tensor:
         projected = linear(inputs, attention.in_proj_weight, attention.in_proj_bias)
         parts = projected.unflatten(-1, (3, attention.num_heads, -1)).permute(2, 0, 3, 1, 4)
         mixed = scaled_dot_product_attention(parts[0], parts[1], parts[2], mask)
-        return layer.dropout1(attention.out_proj(mixed.transpose(1, 2).flatten(2)))
+        return layer.dropout1(apply(attention.out_proj, mixed.transpose(1, 2).flatten(2)))
 
     def transform(inputs: Tensor) -> Tensor:
-        hidden = layer.dropout(layer.activation(layer.linear1(inputs)))
-        return layer.dropout2(layer.linear2(hidden))
+        hidden = layer.dropout(layer.activation(apply(layer.linear1, inputs)))
+        return layer.dropout2(apply(layer.linear2, hidden))
 
     for step, norm in ((attend, layer.norm1), (transform, layer.norm2)):
         states = states + step(norm(states)) if layer.norm_first else norm(states + step(states))
@@ -114,7 +125,7 @@ class DistanceEmbedding(nn.Module):
 
     def forward(self, distances: Tensor) -> Tensor:
         steps = torch.bucketize(distances.abs(), self.limits) * distances.sign()
-        return self.vectors[steps + len(self.limits)]
+        return embedding(steps + len(self.limits), self.vectors)
 
 
 class Proposer(nn.Module):
@@ -124,8 +135,8 @@ class Proposer(nn.Module):
         super().__init__()
         self.max_width = max_width
         self.ends = feed_forward(width, width, 2 * width)
-        self.pairing = nn.Linear(width, width // 2)
-        self.empty = nn.Linear(width, 1)
+        self.pairing = Linear(width, width // 2)
+        self.empty = Linear(width, 1)
         self.widths = nn.Parameter(torch.linspace(0, -4, max_width))
 
     def forward(
@@ -144,7 +155,10 @@ class Proposer(nn.Module):
             for weight, bias in zip(ends[-1].weight.chunk(2), ends[-1].bias.chunk(2), strict=True)
         )
         opens, closes = self.pairing(states).chunk(2, dim=-1)
-        fit = torch.einsum("btd,bdtw->btw", opens, self._ahead(closes.transpose(1, 2)))
+        closes, length = pad(closes, (0, 0, 0, self.max_width - 1)), states.shape[1]
+        fit = torch.stack(
+            [(opens * closes[:, n : n + length]).sum(-1) for n in range(self.max_width)], dim=-1
+        )
         fit = fit / math.sqrt(opens.shape[-1]) + self.widths
         possible = (self._ahead(sentences) == sentences[..., None]) & self._ahead(mask)
         depth = self._ahead(brackets).cumsum(-1)
@@ -156,10 +170,12 @@ class Proposer(nn.Module):
     def coverage(self, log_probs: Tensor) -> Tensor:
         """(batch, roles, words): the probability that a word is inside the role's argument."""
         spans = log_probs[..., :-1].exp().unflatten(-1, (-1, self.max_width))
-        reaching = spans.flip(-1).cumsum(-1).flip(-1)  # from this word, at least this far
-        length = spans.shape[2]
-        shifted = [pad(reaching[..., n], (n, 0))[..., :length] for n in range(self.max_width)]
-        return torch.stack(shifted).sum(0)
+        # From this word, at least this far.
+        reaching = spans @ spans.new_ones(self.max_width, self.max_width).tril()
+        total = reaching[..., 0].clone()
+        for n in range(1, self.max_width):
+            total[..., n:] += reaching[..., :-n, n]
+        return total
 
     def _ahead(self, values: Tensor) -> Tensor:
         """(..., words) -> (..., words, max_width): the value at each span's last word."""

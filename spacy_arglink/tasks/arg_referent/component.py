@@ -74,10 +74,11 @@ class ArgReferent(ThresholdHead):
         words, found = prediction
 
         def update(_: int, event: Event) -> Event:
-            resolved = [
-                replace(a, referent=found.get(words.extent(a.span))) for a in event.arguments
-            ]
-            return replace(event, arguments=resolved)
+            referents = [found.get(words.extent(a.span)) for a in event.arguments]
+            if not any(referents) and not any(a.referent for a in event.arguments):
+                return event
+            paired = zip(event.arguments, referents, strict=True)
+            return replace(event, arguments=[replace(a, referent=span) for a, span in paired])
 
         self.update_events(doc, update)
 

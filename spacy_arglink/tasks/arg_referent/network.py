@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import gelu, logsigmoid, normalize, pad
 
+from ...pipe.linear import Linear
 from ...pipe.network import Network, projection
 from ...text.words import Extent, Indices
 from .mentions import Form
@@ -60,15 +61,15 @@ class ReferentNetwork(Network):
         self.spec = {"n_in": n_in, "width": width, "window": window}
         self.window = window
         self.project = projection(n_in, width)
-        self.neighbours = nn.Linear(3 * width, width // 2)
-        self.tags = nn.Linear(width // 2, _EDGES + 2 * _SIDE)
+        self.neighbours = Linear(3 * width, width // 2)
+        self.tags = Linear(width // 2, _EDGES + 2 * _SIDE)
         self.mention = nn.Sequential(
-            nn.Dropout(0.0), nn.Linear(2 * width + width // 2, width), nn.GELU(), nn.Dropout(0.0)
+            nn.Dropout(0.0), Linear(2 * width + width // 2, width), nn.GELU(), nn.Dropout(0.0)
         )
         self.centre = nn.Parameter(torch.zeros(n_in))
         self.scale = nn.Parameter(torch.ones(n_in))
         self.antecedent = PairScorer(width, width // 2, measures=1)
-        self.entity = nn.Linear(width + 2, width)
+        self.entity = Linear(width + 2, width)
         self.referent = PairScorer(width, width // 4, measures=6)
 
     def forward(self, vectors: Tensor, passages: Sequence[Passage]) -> list[Resolution]:

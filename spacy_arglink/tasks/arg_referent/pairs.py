@@ -8,6 +8,8 @@ import torch
 from torch import Tensor, nn
 from torch.linalg import solve_triangular
 
+from ...pipe.linear import Linear
+
 _WORDS_APART = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384)
 _SENTENCES_APART = 5
 #: The number of values of each of `relations`.
@@ -39,8 +41,8 @@ class PairScorer(nn.Module):
     def __init__(self, width: int, rank: int, measures: int) -> None:
         super().__init__()
         self.sizes = [rank, sum(_VALUES), measures, 1]
-        self.asking = nn.Linear(width, sum(self.sizes))
-        self.answering = nn.Linear(width, sum(self.sizes))
+        self.asking = Linear(width, sum(self.sizes))
+        self.answering = Linear(width, sum(self.sizes))
 
     def forward(
         self, asking: Tensor, answering: Tensor, pairs: Tensor, measures: Sequence[Tensor]

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, embedding
 
+from ...pipe.linear import Linear
 from ...pipe.network import feed_forward
 from ...text.words import Extent
 from .items import IGNORED, SIGNALLED, Anchor, Gold
@@ -37,7 +38,7 @@ class AnchorTagger(nn.Module):
         self.tag_vector = feed_forward(n_in, width // 8 * 3 + 4, _TAGS)
         self.tag = feed_forward(width, width // 2, _TAGS + 2)
         self.register_buffer("prior", torch.tensor([0.0] + [-3.0] * (_TAGS + 1)), persistent=False)
-        self.part = nn.Linear(width, 32)
+        self.part = Linear(width, 32)
         self.join = feed_forward(2 * 32 + 2, 64, 1)
 
     def forward(self, vectors: Tensor, states: Tensor) -> WordScores:

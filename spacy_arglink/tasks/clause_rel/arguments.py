@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding, embedding_bag
 
+from ...pipe.linear import Linear
 from ...pipe.network import feed_forward, in_batches
 from .items import Anchor, Attachment
 from .reader import BiLstm, Layout, LineDropout
@@ -57,8 +58,8 @@ class ArgumentPointer(nn.Module):
     def __init__(self, n_in: int, width: int, before: int, after: int) -> None:
         super().__init__()
         self.before, self.after = before, after
-        self.segment = nn.Sequential(nn.Linear(3 * n_in, width), nn.LayerNorm(width))
-        self.anchor = nn.Linear(n_in, width)
+        self.segment = nn.Sequential(Linear(3 * n_in, width), nn.LayerNorm(width))
+        self.anchor = Linear(n_in, width)
         sentences = _SENTENCES_BEFORE + 1 + _SENTENCES_AFTER
         # Rows: whether a segment opens and closes a sentence, its sentence, its role, the kind.
         self.marks = nn.Parameter(0.3 * torch.randn(4 + sentences + 4 + 2, width))
@@ -66,7 +67,7 @@ class ArgumentPointer(nn.Module):
         self.dropout = LineDropout()
         self.norm = nn.LayerNorm(width)
         self.sides = nn.Parameter(0.5 * torch.randn(2 * _NEAR + 1, width))
-        self.arg2_summary = nn.Linear(2 * width, width)
+        self.arg2_summary = Linear(2 * width, width)
         self.arg1, self.arg2 = SpanScorer(width), SpanScorer(width)
 
     def segments(

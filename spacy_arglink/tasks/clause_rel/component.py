@@ -1,7 +1,7 @@
 """`clause_rel`: finds connectives with their arguments, and implicit relations between clauses."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import torch
@@ -34,6 +34,11 @@ from .scoring import Comparison
 from .task import CONNECTIVES, TASK
 
 _SENSE_HEAD = "discourse_rel"
+
+
+@dataclass(frozen=True)
+class DocRequest(Request):
+    adjacent: SentencePairs
 
 
 def create_clause_model(
@@ -115,27 +120,28 @@ class ClauseRel(Head):
     def label_rows(learnt: dict[str, Any]) -> dict[str, Sequence[str]]:
         return {f"senses.{key}": SenseLabels.of(learnt).rows for key in LABELLED_PARAMETERS}
 
-    def prepare(self, words: Words, offset: int) -> list[Request]:
+    def prepare(self, words: Words, offset: int) -> list[DocRequest]:
         if not len(words):
             return []
-        doubted = SentencePairs(words).explicit
+        adjacent = SentencePairs(words)
 
         def pairs(found: Sequence[Attachment]) -> list[Pair]:
             own = [attachment.shifted(-offset) for attachment in found]
             return [
                 *(make_pair(words, offset, a.arg1, a.arg2, a.anchor.connective) for a in own),
-                *(make_pair(words, offset, *pair) for pair in doubted.values()),
+                *(make_pair(words, offset, *pair) for pair in adjacent.explicit.values()),
             ]
 
         passage = replace(_passage(words, offset), connectives=self._given(words, offset))
-        return [Request(passage, self.threshold, pairs)]
+        return [DocRequest(passage, self.threshold, pairs, adjacent)]
 
-    def decode(self, words: Words, items: list[Request], results: list[Parse]) -> Results:
+    def decode(self, words: Words, items: list[DocRequest], results: list[Parse]) -> Results:
         if not items:
             return Results([], None)
         decoder = Decoder(words, SenseLabels.of(self.learnt), self.learnt.get(CALIBRATION, {}))
         offset, (parse,) = items[0].passage.bounds[0], results
-        return decoder([found.shifted(-offset) for found in parse.attachments], parse.scores)
+        found = [attachment.shifted(-offset) for attachment in parse.attachments]
+        return decoder(found, items[0].adjacent, parse.scores)
 
     def annotate(self, doc: Doc, prediction: Results) -> None:
         write_layer(CLAUSE_RELATIONS, doc, prediction.clause_relations)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -57,10 +56,11 @@ class Decoder:
     labels: SenseLabels
     scales: Mapping[str, float]
 
-    def __call__(self, found: Sequence[Attachment], scores: Sequence[RelationScores]) -> Results:
-        """`scores` are those of `found`, and then those of `SentencePairs.explicit`."""
+    def __call__(
+        self, found: Sequence[Attachment], pairs: SentencePairs, scores: Sequence[RelationScores]
+    ) -> Results:
+        """`scores` are those of `found`, and then those of `pairs.explicit`."""
         relations = [self._relation(*each) for each in zip(found, scores, strict=False)]
-        pairs = SentencePairs(self.words)
         if not pairs.are_raw:
             return Results(relations, _name_connectives(pairs, found, relations))
         adjacent, others, named = list(pairs.relations), [], set()
@@ -86,7 +86,7 @@ class Decoder:
             if connective or scores.implicit_senses is None
             else scores.implicit_senses
         )
-        sense, senses = self.labels.choose_sense(logits * scale)
+        sense, senses = self.labels.choose_sense(logits, scale)
         parts = [self.words.span(part) for part in connective]
         # The comma of "However," is in neither argument.
         commas = [(end, end + 1) for _, end in connective if "," in self.words.texts[end : end + 1]]
@@ -117,8 +117,7 @@ class Decoder:
         barred = {"Explicit", "Hypophora"} if self.words.is_statement(arg1) else {"Explicit"}
         kind, kinds = "Implicit", {"Implicit": 1.0}
         if not barred.issuperset(self.labels.kinds):
-            mask = scores.kinds.new_tensor([k in barred for k in self.labels.kinds]).bool()
-            kind, kinds = self.labels.choose_kind(scores.kinds.masked_fill(mask, -math.inf))
+            kind, kinds = self.labels.choose_kind(scores.kinds, barred)
         relation = replace(
             relation, kind=kind, kind_score=kinds[kind], connective=None, connective_parts=None
         )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...text.words import Extent
@@ -27,7 +27,7 @@ class Anchor:
         return self.parts if self.kind in SIGNALLED else ()
 
     def shifted(self, by: int) -> Anchor:
-        return replace(self, parts=tuple(_shifted(part, by) for part in self.parts))
+        return Anchor(self.kind, tuple(_shifted(part, by) for part in self.parts), self.score)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding
 
+from ...pipe.linear import Linear
 from ...pipe.network import in_batches
 from ...text.words import Extent
 from .items import Passage
@@ -71,10 +72,10 @@ class Reader(nn.Module):
     def __init__(self, n_in: int, width: int, depth: int) -> None:
         super().__init__()
         self.dropout = LineDropout()
-        self.project = nn.Linear(n_in, width)
+        self.project = Linear(n_in, width)
         # The encoder's vector of a text's first word hardly tells "Although" from "Also".
         self.forms = nn.Parameter(0.05 * torch.randn(_FORMS, _FORM_WIDTH))
-        self.spread = nn.Linear(_FORM_WIDTH + 1, width, bias=False)
+        self.spread = Linear(_FORM_WIDTH + 1, width, bias=False)
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(depth + 1))
         self.layers = nn.ModuleList(BiLstm(width) for _ in range(depth))
 

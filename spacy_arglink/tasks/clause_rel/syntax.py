@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, embedding
 
+from ...pipe.linear import Linear
 from ...pipe.network import pad_rows
 from .items import IGNORED, Passage
 from .reader import hashed, split_lines
@@ -19,7 +20,7 @@ _LABELS = 128
 class SyntaxLoss(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        self.output = nn.Linear(width, 2 * _RANK + _LABELS)
+        self.output = Linear(width, 2 * _RANK + _LABELS)
 
     def forward(self, states: Tensor, passages: Sequence[Passage]) -> Tensor:
         """Summed over the words that have a label. A head counts only if it is on their line."""

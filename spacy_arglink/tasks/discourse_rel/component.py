@@ -128,11 +128,10 @@ class DiscourseRel(Head):
         relations, scales = [], self.learnt.get(CALIBRATION, {})
         labels = SenseLabels.of(self.learnt, self.flat_senses)
         for (arg1, arg2), scores in zip(self._pairs(words), results, strict=True):
-            kind, kinds = labels.choose_kind(
-                self._possible(scores.kinds, words, words.extent(arg1))
-            )
+            barred = self._barred(words, words.extent(arg1)) if len(labels.kinds) > 1 else ()
+            kind, kinds = labels.choose_kind(scores.kinds, barred)
             scale = scales.get(kind, scales.get("senses", 1.0))
-            best, senses = labels.choose_sense(scores.senses * scale)
+            best, senses = labels.choose_sense(scores.senses, scale)
             sense = best if kind in KINDS_WITH_SENSE else None
             relations.append(
                 DiscourseRelation(
@@ -147,12 +146,10 @@ class DiscourseRel(Head):
             )
         return relations
 
-    def _possible(self, logits: Tensor, words: Words, arg1: Extent) -> Tensor:
+    @staticmethod
+    def _barred(words: Words, arg1: Extent) -> tuple[str, ...]:
         """Hypophora answers a question. The network also takes any exchange of quotes for it."""
-        if "Hypophora" in self.kinds and len(self.kinds) > 1 and words.is_statement(arg1):
-            logits = logits.clone()
-            logits[self.kinds.index("Hypophora")] = -torch.inf
-        return logits
+        return ("Hypophora",) if words.is_statement(arg1) else ()
 
     def annotate(self, doc: Doc, prediction: list[DiscourseRelation]) -> None:
         doc._.discourse_relations = prediction

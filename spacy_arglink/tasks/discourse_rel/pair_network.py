@@ -8,6 +8,7 @@ from functools import partial
 import torch
 from torch import Tensor, nn
 
+from ...pipe.linear import Linear
 from ...pipe.network import Network, in_batches, pad_rows
 from ...pipe.senses.layers import Aggregation, Attention, BilateralMatching, GatedFusion
 from ...pipe.senses.network import RelationScores
@@ -65,10 +66,10 @@ class PairNetwork(Network):
         self.fusion = GatedFusion(width, hidden, heads) if fusion else None
         self.aggregation = Aggregation(width, filters, ngrams)
         self.classify = nn.Sequential(
-            nn.Linear(2 * filters * ngrams, hidden),
+            Linear(2 * filters * ngrams, hidden),
             nn.ReLU(),
             nn.Dropout(0.0),
-            nn.Linear(hidden, n_kinds + n_senses),
+            Linear(hidden, n_kinds + n_senses),
         )
 
     def forward(self, encode: Encode, pairs: Sequence[Pair]) -> list[RelationScores]:

@@ -15,10 +15,10 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ...annotations import LINK_KINDS, Event, EventLink, Incident
-from ...annotations.coverage import annotates
 from ...annotations.extensions import claim_extension
+from ...annotations.fields import Layer
 from ...annotations.layers import EVENTS, INCIDENTS, LINKS
-from ...annotations.results import write_layer
+from ...annotations.results import write_about_events
 from ...annotations.storage import offsets
 from ...errors import ArglinkError
 from ...pipe.calibration import Predict, fit_platt, is_enough
@@ -160,16 +160,19 @@ class EventLinks(ThresholdHead):
 
     def annotate(self, doc: Doc, prediction: Prediction | None) -> None:
         self._claim_extensions()
-        if not annotates(doc, EVENTS.name):
-            self.stored_events(doc)
-        events = _distinct(self.events(doc))
+        self.store_given(doc)
+        write_about_events(doc, lambda events: self._results(_distinct(events), prediction))
+
+    def _results(self, events: list[Event], prediction: Prediction | None) -> dict[Layer, Any]:
         groups, found = prediction or ([[i] for i in range(len(events))], [])
-        write_layer(INCIDENTS, doc, [_incident([events[i] for i in group]) for group in groups])
         links = [
             EventLink(source=events[source], target=events[target], kind=kind, score=score)
             for kind, (source, target), score in found
         ]
-        write_layer(LINKS, doc, links if self._outputs() else None)
+        return {
+            INCIDENTS: [_incident([events[i] for i in group]) for group in groups],
+            LINKS: links if self._outputs() else None,
+        }
 
     def prepare_gold(
         self, words: Words, offset: int, reference: Doc

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
-from graphlib import TopologicalSorter
+from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 
 import numpy
@@ -65,12 +65,23 @@ def without_conflicts(strengths: Mapping[Edge, float], dates: Sequence[str | Non
 
 def _strong_components(size: int, edges: Sequence[Edge]) -> numpy.ndarray:
     """A number for each node, which it shares with those on a cycle with it."""
-    # Slow to import, and every command loads the tasks.
+    if not _has_cycle(edges):
+        return numpy.arange(size)
+    # Slow to import, and seldom needed.
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import connected_components
 
-    if not edges:
-        return numpy.arange(size)
     sources, targets = numpy.array(edges, dtype="int32").T
     graph = csr_array((numpy.ones(len(edges)), (sources, targets)), shape=(size, size))
     return connected_components(graph, connection="strong")[1]
+
+
+def _has_cycle(edges: Sequence[Edge]) -> bool:
+    graph: TopologicalSorter[int] = TopologicalSorter()
+    for source, target in edges:
+        graph.add(target, source)
+    try:
+        graph.prepare()
+    except CycleError:
+        return True
+    return False

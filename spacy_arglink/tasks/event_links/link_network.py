@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, embedding, embedding_bag, gelu
 
+from ...pipe.linear import Linear
 from ...pipe.network import projection
 from .gold import BEFORE, CAUSE, PLOT
 from .pairs import BLOCK, GAIN, Batch, ContextPairs
@@ -48,7 +49,7 @@ def vote(logits: Tensor) -> Tensor:
 
 
 def _output(width: int) -> nn.Linear:
-    layer = nn.Linear(width, len(_PRIORS))
+    layer = Linear(width, len(_PRIORS))
     layer.bias = nn.Parameter(torch.tensor(_PRIORS))
     return layer
 
@@ -68,16 +69,16 @@ class _CauseMember(nn.Module):
     def __init__(self, n_in: int, n_features: int, width: int) -> None:
         super().__init__()
         self.trigger = projection(n_in, width)
-        self.sides = nn.Linear(width, 4 * width)
-        self.product = nn.Linear(width, width)
-        self.from_features = nn.Linear(n_features, width)
-        self.time = nn.Linear(width, 1, bias=False)
+        self.sides = Linear(width, 4 * width)
+        self.product = Linear(width, width)
+        self.from_features = Linear(n_features, width)
+        self.time = Linear(width, 1, bias=False)
         self.word = projection(n_in, width)
-        self.attend = nn.Linear(width, _VIEWS, bias=False)
+        self.attend = Linear(width, _VIEWS, bias=False)
         self.positions = nn.Parameter(torch.zeros(2 * _BETWEEN, _VIEWS))
-        self.between = nn.Linear(_VIEWS * width, width, bias=False)
-        self.own = nn.Linear(width, width)
-        self.others = nn.Linear(2 * width, 2 * width)
+        self.between = Linear(_VIEWS * width, width, bias=False)
+        self.own = Linear(width, width)
+        self.others = Linear(2 * width, 2 * width)
         self.output = _output(width)
 
     def forward(self, vectors: Tensor, batch: Batch) -> Tensor:

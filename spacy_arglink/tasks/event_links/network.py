@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import torch
 from torch import Tensor, nn
 
+from ...pipe.linear import Linear
 from .link_network import LinkNetwork
 from .pairs import Batch, ContextPairs, Pairs
 
@@ -18,7 +19,7 @@ class PairNetwork(ContextPairs):
         super().__init__(n_in, n_features, width)
         self.spec = {"n_in": n_in, "n_features": n_features, "width": width}
         self.spec["n_link_features"] = n_link_features
-        self.same = nn.Sequential(nn.GELU(), nn.Linear(width, 1))
+        self.same = nn.Sequential(nn.GELU(), Linear(width, 1))
         if n_link_features:
             self.links = LinkNetwork(n_in, n_link_features, width)
 

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import accumulate
 
+import numpy
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
+from ...pipe.linear import Linear
 from ...pipe.network import Network, projection
 from ...text.words import Extent
 
@@ -21,6 +24,8 @@ _REACH = 8
 GAIN = 4.0
 #: Mentions or pairs at a time, which bounds the memory for a long document.
 BLOCK = 2048
+#: The encoder's vectors for so many pairs fit into a processor's cache.
+_CACHED_PAIRS = 256
 
 
 @dataclass(frozen=True)
@@ -54,7 +59,7 @@ class Batch:
                 torch.tensor(doc.triggers) + doc.start,
                 torch.tensor(doc.contexts) + doc.start,
                 torch.tensor(doc.sentences),
-                torch.tensor(doc.pairs) + first,
+                torch.as_tensor(numpy.array(doc.pairs)) + first,
                 doc.features,
             )
             for doc, first in zip(documents, firsts, strict=False)
@@ -68,23 +73,27 @@ class ContextPairs(Network):
     def __init__(self, n_in: int, n_features: int, width: int) -> None:
         super().__init__()
         self.project = projection(n_in, width)
-        self.attend = nn.Linear(width, _VIEWS, bias=False)
+        self.attend = Linear(width, _VIEWS, bias=False)
         self.positions = nn.Parameter(torch.zeros(2 * _REACH + 1, _VIEWS))
         self.context = nn.Sequential(
-            nn.Dropout(0.0), nn.Linear(_VIEWS * width, width), nn.LayerNorm(width)
+            nn.Dropout(0.0), Linear(_VIEWS * width, width), nn.LayerNorm(width)
         )
         # Cosines of the encoder's own vectors carry over to words that training never saw.
         self.views = nn.Parameter(1 + 0.1 * torch.randn(2, n_in, _VIEWS))
-        self.from_vectors = nn.Sequential(nn.Dropout(0.0), nn.Linear(6 * width, width))
-        self.from_features = nn.Linear(n_features + 2 * _VIEWS, width)
+        self.from_vectors = nn.Sequential(nn.Dropout(0.0), Linear(6 * width, width))
+        self.from_features = Linear(n_features + 2 * _VIEWS, width)
 
     def states(self, vectors: Tensor, batch: Batch) -> Iterator[Tensor]:
         """(pairs, width), block by block."""
         extents = zip(batch.triggers.split(BLOCK), batch.contexts.split(BLOCK), strict=True)
-        blocks = [self._mentions(vectors, *block) for block in extents]
-        learnt, plain = (torch.cat(parts) for parts in zip(*blocks, strict=True))
-        for block in zip(batch.pairs.split(BLOCK), batch.features.split(BLOCK), strict=True):
-            yield self._pairs(learnt, plain, *block)
+        mentions = [self._mentions(vectors, *block) for block in extents]
+        learnt, plain = (torch.cat(parts) for parts in zip(*mentions, strict=True))
+        scales, plain = self.views.square(), plain.transpose(0, 1).contiguous()
+        compare = partial(_cosines, plain, plain.square() @ scales, scales)
+        blocks = zip(batch.pairs.split(BLOCK), batch.features.split(BLOCK), strict=True)
+        for pairs, features in blocks:
+            cosines = torch.cat(list(map(compare, pairs.split(_CACHED_PAIRS))))
+            yield self._pairs(learnt, pairs, torch.cat([features, cosines], dim=-1))
 
     def _mentions(self, vectors: Tensor, triggers: Tensor, contexts: Tensor) -> tuple[Tensor, ...]:
         """From (mentions, 2) extents: (mentions, 2 * width) states, and (mentions, 2, n_in) means.
@@ -111,12 +120,19 @@ class ContextPairs(Network):
         ]
         return torch.cat([trigger, context], dim=-1), torch.stack(means, dim=1)
 
-    def _pairs(self, learnt: Tensor, plain: Tensor, pairs: Tensor, features: Tensor) -> Tensor:
+    def _pairs(self, learnt: Tensor, pairs: Tensor, features: Tensor) -> Tensor:
         """(pairs, width) states."""
         first, second = (learnt.index_select(0, side) for side in pairs.T)
-        a, b = (plain.index_select(0, side).transpose(0, 1) for side in pairs.T)
-        scales = self.views.square()
-        lengths = ((a * a) @ scales * ((b * b) @ scales)).clamp(min=1e-8).sqrt()
-        cosines = ((a * b) @ scales / lengths).transpose(0, 1).flatten(1)
         states = self.from_vectors(torch.cat([first, second, first * second], dim=-1))
-        return states + self.from_features(GAIN * torch.cat([features, cosines], dim=-1))
+        return states + self.from_features(GAIN * features)
+
+
+def _cosines(plain: Tensor, squares: Tensor, scales: Tensor, pairs: Tensor) -> Tensor:
+    """(pairs, 2 * views), from (2, mentions, n_in) means and their (2, mentions, views) squares."""
+    first, second = pairs.T.contiguous()
+    products = [
+        (means.index_select(0, first) * means.index_select(0, second)) @ scale
+        for means, scale in zip(plain, scales, strict=True)
+    ]
+    lengths = (squares[:, first] * squares[:, second]).clamp(min=1e-8).sqrt()
+    return (torch.stack(products) / lengths).transpose(0, 1).flatten(1)

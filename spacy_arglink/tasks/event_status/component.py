@@ -1,7 +1,6 @@
 """`event_status`: says whether each event is actual, negated or possible, and sets attributes."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import torch
@@ -82,7 +81,7 @@ class EventStatus(FactHead):
         self.build(learnt, start, n_statuses=len(learnt["statuses"]), n_values=n_values)
 
     def prepare(self, words: Words, offset: int) -> list[Mention]:
-        return [_mention(words, event.trigger, offset) for event in self.events(words.doc)]
+        return [_mention(words, event.trigger, offset) for event in self.bare_events(words.doc)]
 
     def decode(self, words: Words, items: list[Mention], results: list[Tensor]) -> list[Verdict]:
         if not results:
@@ -102,7 +101,7 @@ class EventStatus(FactHead):
         return verdicts
 
     def annotate(self, doc: Doc, prediction: list[Verdict]) -> None:
-        self.update_events(doc, lambda i, event: replace(event, **prediction[i]))
+        self.set_event_fields(doc, prediction)
 
     def prepare_gold(
         self, words: Words, offset: int, reference: Doc

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding
 
 from ...errors import ArglinkError
+from ...pipe.linear import Linear
 from ...pipe.network import Network, feed_forward, in_batches, projection
 from ...text.words import Extent
 
@@ -51,13 +52,13 @@ class StatusNetwork(Network):
         self.before, self.after = before, after
         self.dropout = nn.Dropout(0.0)
         self.trigger = projection(n_in, width)
-        self.word = nn.Sequential(nn.Linear(n_in, width), nn.LayerNorm(width))
+        self.word = nn.Sequential(Linear(n_in, width), nn.LayerNorm(width))
         # The encoder's vector of a text's first word hardly tells "Nobody" from "Somebody".
         self.first_words = nn.Parameter(0.02 * torch.randn(_FORMS, width))
         self.distances = nn.Parameter(0.3 * torch.randn(before + 1 + after, width))
-        self.relate = nn.Sequential(nn.Linear(width, width), nn.GELU())
-        self.attention = nn.Linear(width, _HEADS, bias=False)
-        self.values = nn.Linear(width, width)
+        self.relate = nn.Sequential(Linear(width, width), nn.GELU())
+        self.attention = Linear(width, _HEADS, bias=False)
+        self.values = Linear(width, width)
         self.from_left = nn.GRU(width, width // 2, batch_first=True)
         self.from_right = nn.GRU(width, width // 2, batch_first=True)
         self.classify = feed_forward(3 * width, width, n_statuses + n_values)
@@ -75,8 +76,10 @@ class StatusNetwork(Network):
         inside = (low <= rows) & (rows < high)  # (mentions, neighbours)
         needed, places = rows.where(inside, start).unique(return_inverse=True)
         trigger = self.trigger(embedding(torch.cat([start, end - 1], dim=1), vectors).mean(1))
-        # One dropout mask for all words: drawing one for each would take longer than the rest.
-        words = self.word(embedding(needed, vectors) * self.dropout(torch.ones_like(vectors[0])))
+        words = embedding(needed, vectors)
+        if self.training:  # one mask for all words: drawing one for each would take longest of all
+            words = words * self.dropout(torch.ones_like(words[0]))
+        words = self.word(words)
         forms = torch.tensor([_form_rows(m.first_word) for m in mentions], device=vectors.device)
         first = _FORM_SCALE * embedding(forms, self.first_words).sum(1, keepdim=True)
         words = (embedding(places, words) + first * (rows == low)[..., None]) * inside[..., None]
@@ -84,7 +87,8 @@ class StatusNetwork(Network):
         right = self.from_right(words[:, self.before :].flip(1))[1][0]
         related = self.relate(words + self.distances + trigger[:, None])
         weights = self.attention(related).masked_fill(~inside[..., None], -torch.inf).softmax(1)
-        cues = (self.values(related).unflatten(-1, (_HEADS, -1)) * weights[..., None]).sum(1)
+        # A head's weights add up to 1, so its part of `values` can be applied after the sum.
+        cues = self.values(weights.mT @ related).unflatten(-1, (_HEADS, -1)).diagonal(0, 1, 2).mT
         features = torch.cat([trigger, cues.flatten(1), left, right], dim=-1)
         return list(self.classify(self.dropout(features)))
 

@@ -47,13 +47,13 @@ class EventTime(ThresholdHead):
         self.build({"roles": list(ROLES)}, start)
 
     def prepare(self, words: Words, offset: int) -> list[Queries]:
-        firsts = {words.extent(event.trigger)[0] for event in self.events(words.doc)}
+        firsts = {words.extent(event.trigger)[0] for event in self.bare_events(words.doc)}
         return list(make_queries(words, offset, sorted(firsts))) if firsts else []
 
     def decode(
         self, words: Words, items: list[Queries], results: list[list[Answer]]
     ) -> list[Event]:
-        events = self.events(words.doc)
+        events = self.bare_events(words.doc)
         firsts = [words.extent(event.trigger)[0] for event in events]
         answers = (answer for result in results for answer in result)
         times = {
@@ -67,7 +67,8 @@ class EventTime(ThresholdHead):
         if DATE in (declared := get_gold_fields(doc)):  # it held for the old values
             set_gold_fields(doc, {path: known for path, known in declared.items() if path != DATE})
         dates = resolve_dates(doc, prediction)
-        self.update_events(doc, lambda i, e: replace(e, time=prediction[i].time, date=dates[i]))
+        timed = zip(prediction, dates, strict=True)
+        self.set_event_fields(doc, [{"time": event.time, "date": date} for event, date in timed])
 
     def prepare_gold(self, words: Words, offset: int, reference: Doc) -> list[tuple[Queries, int]]:
         items = make_gold_queries(words, offset, self.events(reference))

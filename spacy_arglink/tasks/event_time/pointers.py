@@ -8,8 +8,9 @@ from dataclasses import dataclass
 import numpy
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, max_pool1d, normalize, pad
+from torch.nn.functional import gelu, max_pool1d, pad
 
+from ...pipe.linear import Linear
 from ...pipe.network import feed_forward
 from .queries import CONTEXT_SENTENCES, CONTEXT_WORDS, MAX_WIDTH, ROLES, Queries
 from .sentences import DISTANCES, WordStates, distance_class
@@ -48,14 +49,16 @@ class Batch:
 
         A time in another sentence mostly belongs to another mention of the same event.
         """
-        units, parts, base = normalize(self.vectors), [], 0
+        norms, parts, base = self.vectors.norm(dim=1).clamp(min=1e-12), [], 0
         for item, words in zip(
             self.items, self.words.split([len(i.triggers) for i in self.items]), strict=True
         ):
-            cosines = units[words[:, CONTEXT_WORDS]] @ units[base : base + len(item.rows)].T
-            parts.append(cosines.gather(1, words - base))
+            own = self.vectors[base : base + len(item.rows)]
+            products = self.vectors.index_select(0, words[:, CONTEXT_WORDS]) @ own.T
+            parts.append(products.gather(1, words - base))
             base += len(item.rows)
-        cosines, others = torch.cat(parts), self.inside & (self.distances != 0)
+        cosines = torch.cat(parts) / (norms[self.words] * norms[self.triggers, None])
+        others = self.inside & (self.distances != 0)
         mean = (cosines * others).sum(1, keepdim=True) / others.sum(1, keepdim=True).clamp(min=1)
         likeness = ((cosines - mean) / (1.001 - mean) * others).clamp(min=0)
         slots = self.sentences_away + CONTEXT_SENTENCES
@@ -91,12 +94,12 @@ class StartPointer(nn.Module):
         super().__init__()
         hidden = 2 * size
         self.timelike = feed_forward(width, size // 2, 1)
-        self.word = nn.Linear(width + size, hidden)
-        self.trigger = nn.Linear(width, hidden)
-        self.pair = nn.Linear(2 * size + 4, hidden, bias=False)
+        self.word = Linear(width + size, hidden)
+        self.trigger = Linear(width, hidden)
+        self.pair = Linear(2 * size + 4, hidden, bias=False)
         self.distance = nn.Parameter(0.1 * torch.randn(DISTANCES, hidden))
         self.sentences_away = nn.Parameter(0.1 * torch.randn(2 * CONTEXT_SENTENCES + 1, hidden))
-        self.output = nn.Linear(hidden, 2 + len(ROLES))
+        self.output = Linear(hidden, 2 + len(ROLES))
         # Until gold with roles moves these weights, no word is a modifier.
         nn.init.zeros_(self.output.weight[1:])
         nn.init.zeros_(self.output.bias)
@@ -145,12 +148,12 @@ class StartPointer(nn.Module):
 class EndPointer(nn.Module):
     def __init__(self, width: int, size: int) -> None:
         super().__init__()
-        self.first = nn.Linear(2 * width, 2 * size)
-        self.last = nn.Linear(width, 3 * size)
-        self.match = nn.Linear(size, size, bias=False)
+        self.first = Linear(2 * width, 2 * size)
+        self.last = Linear(width, 3 * size)
+        self.match = Linear(size, size, bias=False)
         self.length = nn.Parameter(0.1 * torch.randn(DISTANCES, size))
         self.distance = nn.Parameter(0.1 * torch.randn(DISTANCES, size))
-        self.output = nn.Linear(size, 1, bias=False)
+        self.output = Linear(size, 1, bias=False)
 
     def forward(self, batch: Batch, states: Tensor, triggers: Tensor, starts: Tensor) -> Tensor:
         """For (spans,) positions of triggers and first words, (spans, MAX_WIDTH) logits."""

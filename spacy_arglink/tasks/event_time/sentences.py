@@ -8,6 +8,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from ...pipe.linear import Linear
 from ...pipe.network import projection
 
 #: The number of values of `distance_class`.
@@ -59,7 +60,7 @@ class SentenceReader(nn.Module):
         self.project = projection(n_in, width)
         self.layers = nn.ModuleList(BiLSTM(width) for _ in range(depth))
         self.output = nn.Sequential(nn.LayerNorm(width), nn.Dropout(0.0))
-        self.attention = nn.Linear(width, 3 * size)
+        self.attention = Linear(width, 3 * size)
         self.nearness = nn.Parameter(-0.25 * (torch.arange(DISTANCES) - DISTANCES // 2).abs())
         self.scale = size**-0.5
         self.sizes = [width, size, size, size, size, 1]

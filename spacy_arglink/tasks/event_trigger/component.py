@@ -100,7 +100,7 @@ class EventTrigger(EventHead):
     def prepare(self, words: Words, offset: int) -> list[Passage]:
         given, search = self._given(words.doc)
         needed = search or not all(span.label_ for span in given)
-        return [Passage(offset, words.sentence.tolist())] if needed and len(words) else []
+        return [Passage(offset, words.sentence)] if needed and len(words) else []
 
     def decode(self, words: Words, items: list[Passage], results: list[TriggerScores]) -> Triggers:
         given, search = self._given(words.doc)
@@ -169,7 +169,7 @@ class EventTrigger(EventHead):
                 weights[max(start - extra, 0) : end, extra] = 1
             if end - start <= max_width:
                 marked[start, end - start - 1] = 1
-        return [(Passage(offset, words.sentence.tolist()), TriggerTarget(marked, weights, types))]
+        return [(Passage(offset, words.sentence), TriggerTarget(marked, weights, types))]
 
     def loss(self, results: list[TriggerScores], targets: list[TriggerTarget]) -> Tensor:
         logits = torch.cat([scores.spans for scores in results])
@@ -210,10 +210,10 @@ class EventTrigger(EventHead):
 def _best_apart(logits: Tensor, threshold: float, taken: set[int]) -> list[tuple[Extent, float]]:
     """The spans that reach the threshold, off the taken words. Of two that overlap, the better."""
     scores = logits.sigmoid()
-    passing = ((scores >= threshold) & logits.isfinite()).nonzero().tolist()
-    ranked = sorted((-scores[start, extra].item(), start, extra) for start, extra in passing)
+    passing = (scores >= threshold) & logits.isfinite()
+    ranked = sorted(zip((-scores[passing]).tolist(), passing.nonzero().tolist(), strict=True))
     found = []
-    for negated, start, extra in ranked:
+    for negated, (start, extra) in ranked:
         if taken.isdisjoint(covered := range(start, start + extra + 1)):
             taken.update(covered)
             found.append(((start, covered.stop), -negated))

@@ -12,13 +12,13 @@ from torch.nn.functional import pad
 
 from ...pipe.network import Network, feed_forward, projection, with_rows
 from ...pipe.type_embedding import TypeEmbedding
-from ...text.words import Extent
+from ...text.words import Extent, Indices
 
 
 @dataclass(frozen=True)
 class Passage:
     start: int  # the row of its first word
-    sentence: Sequence[int]  # each word's sentence, counted from 0
+    sentence: Indices  # each word's sentence, counted from 0
 
 
 @dataclass(frozen=True)
@@ -49,19 +49,22 @@ class TriggerNetwork(Network):
 
     def forward(self, vectors: Tensor, passages: Sequence[Passage]) -> list[TriggerScores]:
         states = self.project(vectors)
-        types = self.types()
+        ends, types = self.boundaries(states), self.types()
         return [
             self._score(
                 states[passage.start : passage.start + len(passage.sentence)],
+                ends[passage.start : passage.start + len(passage.sentence)],
                 torch.as_tensor(passage.sentence, device=vectors.device),
                 types,
             )
             for passage in passages
         ]
 
-    def _score(self, states: Tensor, sentence: Tensor, types: Tensor) -> TriggerScores:
+    def _score(
+        self, states: Tensor, ends: Tensor, sentence: Tensor, types: Tensor
+    ) -> TriggerScores:
         reach = self.max_width - 1
-        first, last = self.boundaries(states).chunk(2, dim=-1)
+        first, last = ends.chunk(2, dim=-1)
         last = pad(last, (0, 0, 0, reach)).unfold(0, self.max_width, 1).diagonal(dim1=1, dim2=2)
         inside = pad(sentence, (0, reach), value=-1).unfold(0, self.max_width, 1)
         spans = (first + last + self.prior).masked_fill(inside != sentence[:, None], -torch.inf)
@@ -72,8 +75,10 @@ class TriggerNetwork(Network):
     ) -> Tensor:
         sizes = sentence.bincount()
         totals = states.new_zeros(len(sizes), states.shape[1]).index_add(0, sentence, states)
-        rows = [row for extent in extents for row in range(*extent)]
-        around = (totals / sizes[:, None])[sentence[rows]]
-        typed = states[rows] + self.context(torch.cat([states[rows], around], dim=-1))
-        parts = typed.split([end - start for start, end in extents])
-        return torch.stack([part.mean(0) for part in parts]) @ types.T
+        rows = sentence.new_tensor([row for extent in extents for row in range(*extent)])
+        own, around = states[rows], (totals / sizes[:, None])[sentence[rows]]
+        typed = own + self.context(torch.cat([own, around], dim=-1))
+        widths = sentence.new_tensor([end - start for start, end in extents])
+        owners = torch.repeat_interleave(widths)
+        sums = typed.new_zeros(len(widths), typed.shape[1]).index_add(0, owners, typed)
+        return (sums / widths[:, None]) @ types.T

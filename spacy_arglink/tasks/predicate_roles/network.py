@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from ...errors import ArglinkError
+from ...pipe.linear import Linear
 from ...pipe.network import InBlocks, Network, feed_forward, in_batches
 from ...text.words import Extent
 from .lattice import MASKED, Lattice
@@ -59,22 +60,22 @@ class RoleNetwork(Network):
         }
         self.reach, half = reach, width // 2
         self.dropout = nn.Dropout(0.0)
-        self.project = InBlocks(nn.Linear(n_in, width), nn.LayerNorm(width))
+        self.project = InBlocks(Linear(n_in, width), nn.LayerNorm(width))
         self.context = nn.ModuleList(TwoWayLSTM(width) for _ in range(depth))
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(depth))
         self.find = feed_forward(n_in, width, 1)
-        self.as_word = nn.Linear(width, width)
-        self.as_predicate = nn.Linear(width, width)
+        self.as_word = Linear(width, width)
+        self.as_predicate = Linear(width, width)
         self.as_edge = feed_forward(width, half, 2 * _SHARED_FIT)
         # The two sides, and the predicate itself, start far apart.
         sides = torch.arange(-_DISTANCES, _DISTANCES + 1).sign()
         distances = 0.7 * torch.randn(3, half)[sides] + 0.1 * torch.randn(len(sides), half)
         self.distances = nn.Parameter(distances)
         self.relate = TwoWayLSTM(half)
-        self.first, self.last = nn.Linear(width, n_roles), nn.Linear(width, n_roles)
+        self.first, self.last = Linear(width, n_roles), Linear(width, n_roles)
         for ends in (self.first, self.last):  # few spans are arguments
             nn.init.constant_(ends.bias, -3.0)
-        self.fit = nn.Linear(width, 2 * _OWN_FIT + 1)
+        self.fit = Linear(width, 2 * _OWN_FIT + 1)
 
     def forward(self, vectors: Tensor, passages: Sequence[Passage]) -> list[Any]:
         """For each passage its frames, whose links may overlap, or for gold its `Losses`."""
