@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import torch
 from torch import Tensor
@@ -55,6 +55,10 @@ def _weight_steps(weight: Tensor) -> Tensor:
     return torch.maximum(weight.abs().amax(1), sums.abs().amax(1)).clamp(min=1e-20) / 127
 
 
+def _packed(rounded: Tensor) -> Tensor:
+    return _onednn("qlinear_prepack", rounded, [_USUAL_ROWS, rounded.shape[1]])
+
+
 class Int8Linear:
     """Each row of the inputs has its own scale, so that it never depends on another."""
 
@@ -64,12 +68,28 @@ class Int8Linear:
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         n_out, n_in = weight.shape
         self.steps = _weight_steps(weight)
-        rounded = (weight / self.steps[:, None]).round_().to(torch.int8)
-        self.packed = _onednn("qlinear_prepack", rounded, [_USUAL_ROWS, n_in])
+        self.rounded = (weight / self.steps[:, None]).round_().to(torch.int8)
+        self.packed = _packed(self.rounded)
         self.zeros = weight.new_zeros(n_out, dtype=torch.long)
         self.bias = bias
         # A whole row of it, since PyTorch vectorizes an operation with one scalar at most.
         self.offset = weight.new_full((n_in,), _WHOLE + self.zero)
+
+    def export(self, prefix: str) -> dict[str, Tensor]:
+        """What `restore` needs. It works once, since it frees the weights that are not packed."""
+        tensors = {prefix + name: t for name, t in vars(self).items() if name != "packed"}
+        del self.rounded
+        return tensors
+
+    @classmethod
+    def restore(cls, tensors: dict[str, Tensor], prefix: str) -> Self:
+        own = {
+            name.removeprefix(prefix): t for name, t in tensors.items() if name.startswith(prefix)
+        }
+        linear = cls.__new__(cls)
+        linear.packed = _packed(own.pop("rounded"))
+        vars(linear).update({name: t.clone() for name, t in own.items()})  # to let go of the file
+        return linear
 
     def __call__(self, inputs: Tensor) -> Tensor:
         """(rows, in) -> (rows, out). It overwrites the inputs."""

@@ -13,6 +13,9 @@ from torch.nn.functional import scaled_dot_product_attention
 #: Queries, keys and values of (pieces, heads, size) to (pieces, heads * size).
 Attend = Callable[[Tensor, Tensor, Tensor], Tensor]
 
+#: oneDNN builds and keeps a kernel for each length.
+_LENGTH_MULTIPLE = 16
+
 
 def within_windows(lengths: list[int], device: torch.device) -> Attend:
     """A CPU pays for padding, and a GPU for each call."""
@@ -21,6 +24,11 @@ def within_windows(lengths: list[int], device: torch.device) -> Attend:
 
 def one_by_one(lengths: list[int]) -> Attend:
     return partial(_one_by_one, lengths)
+
+
+def in_bf16(lengths: list[int]) -> Attend:
+    """For prediction on a CPU with bf16, where PyTorch's own kernel is no faster than in fp32."""
+    return partial(_in_bf16, lengths)
 
 
 def padded(lengths: list[int], device: torch.device) -> Attend:
@@ -34,6 +42,21 @@ def _one_by_one(lengths: list[int], *parts: Tensor) -> Tensor:
         for window in zip(*(part.split(lengths) for part in parts), strict=True)
     ]
     return torch.cat([window.transpose(0, 1).flatten(1) for window in mixed])
+
+
+def _in_bf16(lengths: list[int], *parts: Tensor) -> Tensor:
+    _, heads, size = parts[0].shape
+    mixed = parts[0].new_empty(parts[0].shape)
+    for output, *window in zip(*(part.split(lengths) for part in (mixed, *parts)), strict=True):
+        n = len(output)
+        rounded = mixed.new_zeros(3, heads, n + -n % _LENGTH_MULTIPLE, size, dtype=torch.bfloat16)
+        for target, part in zip(rounded[:, :, :n].transpose(1, 2), window, strict=True):
+            target.copy_(part)
+        queries, keys, values = rounded
+        scores = torch.baddbmm(keys.new_empty(()), queries, keys.mT, beta=0, alpha=size**-0.5)
+        scores[..., n:].fill_(-torch.inf)
+        output.copy_(torch.bmm(scores.softmax(-1), values)[:, :n].transpose(0, 1))
+    return mixed.flatten(1)
 
 
 def _padded(real: Tensor, places: Tensor, *parts: Tensor) -> Tensor:

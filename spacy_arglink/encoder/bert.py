@@ -87,11 +87,14 @@ class BertEncoder(Encoder):
     def _int8_layers(self) -> Int8Layers:
         layers = self.transformer.encoder.layer
 
-        def make() -> Int8Layers:
-            exact = sample = self._embed([self._sample()])
+        def exact(states: Tensor) -> Tensor:
             for layer in layers.eval():
-                exact = self._run_layer(layer, exact, one_by_one([len(sample)]))
-            return Int8Layers(layers, self.transformer.config, sample, exact)
+                states = self._run_layer(layer, states, one_by_one([len(states)]))
+            return states
+
+        def make() -> Int8Layers:
+            config, sample = self.transformer.config, self._embed([self._sample()])
+            return Int8Layers(layers, config, sample, exact, lasting=not self.unfrozen)
 
         return self._int8.get(layers, make)
 

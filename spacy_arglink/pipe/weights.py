@@ -12,7 +12,7 @@ from typing import Any, cast
 
 import torch
 from safetensors import safe_open
-from safetensors.torch import load_file, save_file
+from safetensors.torch import save_file
 from spacy import util
 from spacy.language import Language
 
@@ -209,13 +209,13 @@ class Weights:
             )
         return self.components[name]
 
-    def _read(self) -> dict[str, torch.Tensor]:
-        with reading(self.path):
-            tensors = load_file(self.path)
-            return tensors | {key: tensors[original] for key, original in self._copies.items()}
+    def _read(self, prefix: str = "") -> dict[str, torch.Tensor]:
+        with reading(self.path), safe_open(self.path, "pt") as file:
+            stored = {key: key for key in file.keys()} | self._copies  # noqa: SIM118
+            return {key: file.get_tensor(stored[key]) for key in stored if key.startswith(prefix)}
 
     def _tensors(self, name: str) -> dict[str, torch.Tensor]:
-        tensors = _part(self._read(), name)
+        tensors = _part(self._read(f"{name}/"), name)
         if name in self._checksums and self._checksums[name] != _checksum(tensors):
             raise damaged(self.path, f"the weights of {name!r} do not match their checksum")
         return check_values(tensors, str(self.path))
