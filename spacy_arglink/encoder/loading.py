@@ -63,6 +63,13 @@ class EncoderSettings:
     sentence_masks: bool = False
 
 
+@dataclass(frozen=True)
+class _Wordpieces:
+    tokenizer: Tokenizer
+    unknown_id: int
+    mask_id: int | None
+
+
 def locate(name: str) -> str:
     """Where to load an encoder from. Configs keep the public name when a local copy stands in."""
     return (name in VARIABLES and os.environ.get(VARIABLES[name])) or name
@@ -75,7 +82,7 @@ def fetch_encoder(settings: EncoderSettings) -> Encoder:
     settings = replace(settings, name=locate(settings.name))
     try:
         with _quiet():
-            transformer, tokenizer = _cached_or_downloaded(settings)
+            transformer, wordpieces = _cached_or_downloaded(settings)
     except ArglinkError:
         raise
     except Exception as error:  # the hub client raises many kinds
@@ -91,15 +98,12 @@ def fetch_encoder(settings: EncoderSettings) -> Encoder:
             f"environment variable {VARIABLES[public]}=FOLDER. For another encoder, give its "
             "folder as the name."
         ) from error
-    unknown_id = next(
-        i for i in (tokenizer.unk_token_id, tokenizer.pad_token_id, 0) if i is not None
-    )
-    mask_id = tokenizer.mask_token_id if settings.sentence_masks else None
+    mask_id = wordpieces.mask_id if settings.sentence_masks else None
     if settings.sentence_masks and mask_id is None:
         warnings.warn(
             f"`sentence_masks` is not used: {settings.name!r} has no mask token.", stacklevel=1
         )
-    return _assemble(transformer, tokenizer.backend_tokenizer, unknown_id, mask_id, settings)
+    return _assemble(transformer, wordpieces.tokenizer, wordpieces.unknown_id, mask_id, settings)
 
 
 class EncoderUnavailable(ArglinkError, OSError):
@@ -191,7 +195,7 @@ def _architecture(config: Any) -> tuple[Any, dict[str, Any]]:
     )
 
 
-def _cached_or_downloaded(settings: EncoderSettings) -> tuple[Any, Any]:
+def _cached_or_downloaded(settings: EncoderSettings) -> tuple[Any, _Wordpieces]:
     """A cache may have a pinned encoder under another commit. An export checks its weights."""
     revision = REVISIONS.get(settings.name, "main")
     for cached in dict.fromkeys([revision, "main"]):
@@ -200,7 +204,7 @@ def _cached_or_downloaded(settings: EncoderSettings) -> tuple[Any, Any]:
     return _from_pretrained(settings, revision=revision, local_files_only=False)
 
 
-def _from_pretrained(settings: EncoderSettings, **options: Any) -> tuple[Any, Any]:
+def _from_pretrained(settings: EncoderSettings, **options: Any) -> tuple[Any, _Wordpieces]:
     name = settings.name
     options["trust_remote_code"] = False
     config = AutoConfig.from_pretrained(name, **options)
@@ -211,19 +215,40 @@ def _from_pretrained(settings: EncoderSettings, **options: Any) -> tuple[Any, An
             )
         config.num_hidden_layers = settings.layers
     transformer = _plain_bert(name, config, options) or _any_model(name, config, options)
+    return transformer, _pinned_wordpieces(name, options) or _any_wordpieces(name, options)
+
+
+def _file(name: str, file: str, options: dict[str, Any]) -> str | None:
+    """Its path, if it is here already. Downloads are left to transformers."""
+    with suppress(OSError):
+        return cached_file(name, file, **options | {"local_files_only": True})
+    return None
+
+
+def _pinned_wordpieces(name: str, options: dict[str, Any]) -> _Wordpieces | None:
+    """transformers takes three times as long to build the same tokenizer from these files."""
+    pinned = options["revision"] == REVISIONS.get(name)
+    if not pinned or not (path := _file(name, "tokenizer.json", options)):
+        return None
+    tokenizer = Tokenizer.from_file(path)
+    added = tokenizer.get_added_tokens_decoder()
+    ids = {token.content.strip("<>[]").lower(): i for i, token in added.items()}
+    return _Wordpieces(tokenizer, ids["unk"], ids["mask"])
+
+
+def _any_wordpieces(name: str, options: dict[str, Any]) -> _Wordpieces:
     tokenizer = AutoTokenizer.from_pretrained(name, **options)
     if len(tokenizer) <= len(tokenizer.all_special_ids):  # what transformers builds from no files
         raise OSError("its tokenizer files are missing.")
-    return transformer, tokenizer
+    unknown_id = next(
+        i for i in (tokenizer.unk_token_id, tokenizer.pad_token_id, 0) if i is not None
+    )
+    return _Wordpieces(tokenizer.backend_tokenizer, unknown_id, tokenizer.mask_token_id)
 
 
 def _plain_bert(name: str, config: Any, options: dict[str, Any]) -> PlainBert | None:
-    """Downloads and unusual checkpoints are left to transformers."""
-    if is_plain_bert(config) and options["local_files_only"]:
-        with suppress(OSError):
-            if path := cached_file(name, "model.safetensors", **options):
-                return read_plain_bert(config, path)
-    return None
+    path = _file(name, "model.safetensors", options)
+    return read_plain_bert(config, path) if path and is_plain_bert(config) else None
 
 
 def _any_model(name: str, config: Any, options: dict[str, Any]) -> Any:

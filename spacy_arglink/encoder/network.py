@@ -137,7 +137,8 @@ class Encoder(nn.Module):
         config = self.transformer.config
         settings = [getattr(config, name, None) for name in _SETTINGS_WITHOUT_WEIGHTS]
         vocabulary = self.windower.tokenizer.get_vocab(with_added_tokens=False)
-        start = zlib.crc32(json.dumps([settings, vocabulary], sort_keys=True).encode())
+        ordered = {piece: vocabulary[piece] for piece in sorted(vocabulary)}
+        start = zlib.crc32(json.dumps([settings, ordered]).encode())
         # The pooler is never run, and is random where a checkpoint has none.
         named = sorted(self.transformer.named_parameters())
         public = [p for name, p in named if not p.requires_grad and not name.startswith("pooler.")]
