@@ -12,7 +12,7 @@ TORCH := $(shell grep '^torch==' constraints.txt)
 # The tests' models are too small to gain from threads, so two processes share the files instead.
 PYTEST := -m pytest --numprocesses 2 --dist loadfile $(TESTS)
 
-.PHONY: install demo test install-lowest test-lowest lint bench
+.PHONY: install demo test install-lowest test-lowest lint bench bench-full
 
 install: .venv/installed
 
@@ -45,9 +45,12 @@ install-lowest:
 test-lowest: install-lowest
 	OMP_NUM_THREADS=1 $(LOWEST)/bin/python $(PYTEST)
 
-# It reads the corpora that the project's fetch and convert steps write.
+# These read the corpora that the project's fetch and convert steps write.
 bench: install
 	$(BIN)/python benchmarks/speed.py work/corpus
+
+bench-full: install
+	$(BIN)/python benchmarks/speed.py work/corpus --full
 	$(BIN)/python benchmarks/accuracy.py work/corpus
 
 lint: install
