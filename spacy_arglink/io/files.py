@@ -19,8 +19,6 @@ from itertools import tee
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from bs4.dammit import EncodingDetector, UnicodeDammit
-
 from ..errors import ArglinkError
 from .compression import DAMAGE, decompressed
 
@@ -54,6 +52,8 @@ def reading_as(encoding: str | None) -> Iterator[None]:
 
 def decode_lines(file: io.BufferedReader, source: str) -> Iterator[str]:
     """The lines as they arrive, with their ends. The caller must `check_text` them."""
+    from bs4.dammit import EncodingDetector  # slow to import, and every pipeline imports this file
+
     if (start := file.peek(4)).startswith(_BINARY_STARTS):
         raise ArglinkError(f"{source}: this is a binary file, not text.")
     known = EncodingDetector.strip_byte_order_mark(start.ljust(4))[1] or _given_encoding.get()
@@ -67,6 +67,8 @@ def decode_lines(file: io.BufferedReader, source: str) -> Iterator[str]:
 
 
 def _decode_line(line: bytes, source: str) -> str:
+    from bs4.dammit import UnicodeDammit
+
     encoding = UnicodeDammit(line, user_encodings=_ENCODINGS).original_encoding
     if encoding != "windows-1252":
         return line.decode("utf-8", _AS_NUL)
