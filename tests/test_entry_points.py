@@ -12,6 +12,8 @@ import spacy
 import spacy_arglink
 from spacy_arglink.pipe.weights import trained_module
 
+from .support import TEXT
+
 MODEL_LIBRARIES = {"torch", "transformers", "spacy_transformers", "tokenizers", "safetensors"}
 
 
@@ -59,6 +61,16 @@ def test_factories_need_no_import_and_bring_no_model_code():
         "print(json.dumps([nlp.has_factory('arg_linker'), nlp('Hi')._.events, list(sys.modules)]))"
     )
     assert (has_factory, events, model_code(modules)) == (True, None, [])
+
+
+def test_a_first_result_needs_no_model_code_of_transformers(exported):
+    events, modules = run(f"""
+import json, spacy, spacy_arglink, sys
+doc = spacy_arglink.add_pipes(spacy.blank("en"), model={str(exported)!r})({TEXT!r})
+print(json.dumps([len(doc._.events), list(sys.modules)]))
+""")
+    assert events
+    assert not {"transformers.modeling_utils", "torch._dynamo", "sympy", "bs4"} & set(modules)
 
 
 def test_help_and_tasks_import_no_model_code_beyond_spacys():

@@ -54,6 +54,8 @@ def _path(key: str) -> Path | None:
     if (chosen := os.environ.get(CACHE_VARIABLE)) == "off":
         return None
     folder = Path(chosen).expanduser() if chosen else user_cache_path("spacy_arglink", False)
+    if not chosen and not folder.is_absolute():  # a user without a home folder
+        return None
     return folder / f"arglink-{hashlib.sha256(key.encode()).hexdigest()[:32]}.safetensors"
 
 

@@ -153,6 +153,16 @@ def test_a_cached_encoder_needs_no_network(encoder, fetch, tmp_path, monkeypatch
     assert fetch().width == json.loads((encoder / "config.json").read_bytes())["hidden_size"]
 
 
+def test_the_pinned_tokenizer_is_the_one_that_transformers_builds(shipped):
+    options = {"revision": REVISION, "local_files_only": True}
+    direct = loading._pinned_wordpieces(loading.DEFAULT_ENCODER, options)
+    if direct is None:
+        pytest.skip("the encoder is not in Hugging Face's cache under its commit")
+    built = loading._any_wordpieces(loading.DEFAULT_ENCODER, options)
+    assert (direct.unknown_id, direct.mask_id) == (built.unknown_id, built.mask_id)
+    assert direct.tokenizer.to_str() == built.tokenizer.to_str()
+
+
 def test_the_download_is_pinned(fetch, monkeypatch):
     def unreachable(settings, *, revision, local_files_only):
         raise OSError("not cached" if local_files_only else f"cannot download {revision}")
