@@ -3,7 +3,10 @@
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 
 from spacy.language import Language
@@ -21,6 +24,18 @@ Reader = Callable[[Language], Iterable[Example]]
 #: Every repeat of a corpus is held in memory.
 MAX_WEIGHT = 100
 
+_read: ContextVar[dict[tuple[str, int], list[Example]] | None] = ContextVar("read", default=None)
+
+
+@contextmanager
+def reading_once() -> Iterator[None]:
+    """Keep each corpus's examples. spaCy asks for them anew for each component and epoch."""
+    token = _read.set({})
+    try:
+        yield
+    finally:
+        _read.reset(token)
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -36,6 +51,13 @@ class Corpus:
     heads: Sequence[str] | None = None
 
     def __call__(self, nlp: Language) -> Iterator[Example]:
+        if (read := _read.get()) is None:
+            return self._examples(nlp)
+        if (key := (repr(self), id(nlp))) not in read:
+            read[key] = list(self._examples(nlp))
+        return iter(read[key])
+
+    def _examples(self, nlp: Language) -> Iterator[Example]:
         if self.path is None:
             if self.optional:
                 return
@@ -63,8 +85,9 @@ class Corpus:
             for doc in docs:
                 doc.user_data[FOR_HEADS] = list(self.heads)
         repeats, share = divmod(self.weight, 1)
+        example = cache(partial(make_example, given=self.given))
         for doc in docs * int(repeats) + rng.sample(docs, math.ceil(share * len(docs))):
-            yield make_example(doc, self.given)
+            yield example(doc)
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,7 @@ from ..pretrained.saved import WORK_FOLDER, load_saved
 from .adjusting import encoding_once, sample, save_adjustments
 from .calibration import calibrate
 from .checkpoint import OtherRun, TrainingState, load_parameters, save_parameters
-from .corpus import whole_gold
+from .corpus import reading_once, whole_gold
 from .run import CHECKPOINT_FILE, Run
 from .stage import init_stage
 from .thresholds import tune_thresholds
@@ -74,6 +74,7 @@ def train_pipeline(config: Config, output: Path, force: bool = False) -> Languag
     return nlp
 
 
+@reading_once()
 def _prepare(config: Config, checkpoint: Path) -> Run:
     msg.text("Reading the data and building the pipeline")
     try:

@@ -30,6 +30,7 @@ from ..backend.precision import use_bf16
 from ..errors import ArglinkError
 from ..pipe.weights import WEIGHTS_FILE, save_weights
 from .checkpoint import TrainingState, load_checkpoint, save_checkpoint
+from .corpus import reading_once
 from .identity import identify
 from .progress import Progress, log
 from .stage import check_exportable, init_stage
@@ -40,6 +41,7 @@ CHECKPOINT_SECONDS = 30
 EpochBatch = tuple[int, list[Example]]  # with its epoch
 
 
+@reading_once()
 def train(config: Config, output: Path) -> None:
     """Train, or go on training, and keep the weights that score best on dev in `output`."""
     nlp = init_stage(config, output / "cache")
