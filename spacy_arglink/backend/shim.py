@@ -21,6 +21,7 @@ from thinc.api import (
 from torch import autocast, nn, no_grad
 from torch.autograd.graph import increment_version
 
+from .dropout import QuickDropout
 from .host import building
 
 
@@ -98,6 +99,8 @@ def set_dropout(model: Model, rate: float) -> None:
     for node in model.walk():
         if node.shims and isinstance(wrapped(node), nn.Module):
             for module in wrapped(node).modules():
+                if type(module) is nn.Dropout:  # also those that PyTorch's own layers hold
+                    module.__class__ = QuickDropout
                 if isinstance(module, nn.Dropout):
                     module.p = rate
 

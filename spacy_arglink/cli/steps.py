@@ -1,5 +1,6 @@
 """The steps that `project.yml` runs: `python -m spacy_arglink.training STEP`."""
 
+import gc
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -27,6 +28,13 @@ app.command("label")(label)
 app.command("assemble")(assemble)
 app.command("package")(package)
 app.command("tiny-encoder")(make_tiny_encoder)
+
+
+@app.callback()
+def collect_seldom() -> None:
+    """The steps that project.yml runs."""
+    # They hold whole corpora, which Python's collector would go through again and again.
+    gc.set_threshold(100_000)
 
 
 @app.command("fetch")

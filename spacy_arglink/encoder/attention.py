@@ -36,9 +36,15 @@ def padded(lengths: list[int], device: torch.device) -> Attend:
     return partial(_padded, real.to(device), real.flatten().nonzero()[:, 0].to(device))
 
 
+def _attend(queries: Tensor, keys: Tensor, values: Tensor) -> Tensor:
+    if queries.requires_grad and queries.dtype == torch.bfloat16:  # thrice as fast on a CPU
+        return (queries * queries.shape[-1] ** -0.5 @ keys.mT).softmax(-1) @ values
+    return scaled_dot_product_attention(queries[None], keys[None], values[None])[0]
+
+
 def _one_by_one(lengths: list[int], *parts: Tensor) -> Tensor:
     mixed = [
-        scaled_dot_product_attention(*(part.transpose(0, 1)[None] for part in window))[0]
+        _attend(*(part.transpose(0, 1) for part in window))
         for window in zip(*(part.split(lengths) for part in parts), strict=True)
     ]
     return torch.cat([window.transpose(0, 1).flatten(1) for window in mixed])
