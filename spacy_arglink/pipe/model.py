@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -125,11 +126,13 @@ def _forward(model: Model, inputs: HeadInput, is_train: bool) -> tuple[list[Any]
         # A long document's vectors are large, so one alone is not copied.
         joined = xp.ascontiguousarray(chosen[0]) if len(chosen) == 1 else xp.concatenate(chosen)
         int8 = not is_train and made_in_int8(tok2vec, inputs.docs)
-        try:
-            results, backprop_network = wrapper((joined, inputs.items, int8), is_train)
-        except Int8Failure as failure:
-            failure.warn()
-            results, backprop_network = wrapper((joined, inputs.items, False), is_train)
+        # The heads run many small operations, and this mode takes less time for each.
+        with nullcontext() if is_train else torch.inference_mode():
+            try:
+                results, backprop_network = wrapper((joined, inputs.items, int8), is_train)
+            except Int8Failure as failure:
+                failure.warn()
+                results, backprop_network = wrapper((joined, inputs.items, False), is_train)
 
     def backprop(loss: torch.Tensor | None) -> None:
         gradients = [xp.zeros_like(array) for array in vectors]

@@ -108,6 +108,8 @@ def in_batches(
         if not batches or (len(batches[-1]) + 1) * lengths[batches[-1][0]] > budget:
             batches.append([])
         batches[-1].append(i)
+    if torch.is_inference_mode_enabled():  # a lane would not inherit it
+        run = torch.inference_mode()(run)
     results: dict[int, ResultT] = {}
     outputs = in_lanes(run, [[items[i] for i in batch] for batch in batches], device)
     for batch, output in zip(batches, outputs, strict=True):

@@ -150,10 +150,10 @@ class Proposer(nn.Module):
         # There are fewer roles than words, so the last layer of `ends` is applied to the roles.
         ends: Any = self.ends
         hidden, scaled = ends[:-1](states).transpose(1, 2), roles / math.sqrt(roles.shape[-1])
-        first, last = (
-            scaled @ weight @ hidden + (scaled @ bias)[..., None]
-            for weight, bias in zip(ends[-1].weight.chunk(2), ends[-1].bias.chunk(2), strict=True)
-        )
+        weights, biases = ends[-1].weight.chunk(2), ends[-1].bias.chunk(2)
+        queries = torch.cat([scaled @ weight for weight in weights], dim=1)
+        shifts = torch.cat([scaled @ bias for bias in biases], dim=1)
+        first, last = torch.baddbmm(shifts[..., None], queries, hidden).chunk(2, dim=1)
         opens, closes = self.pairing(states).chunk(2, dim=-1)
         closes, length = pad(closes, (0, 0, 0, self.max_width - 1)), states.shape[1]
         fit = torch.stack(
@@ -169,7 +169,8 @@ class Proposer(nn.Module):
 
     def coverage(self, log_probs: Tensor) -> Tensor:
         """(batch, roles, words): the probability that a word is inside the role's argument."""
-        spans = log_probs[..., :-1].exp().unflatten(-1, (-1, self.max_width))
+        # `exp` is slow where it underflows, as it would for each masked span.
+        spans = log_probs[..., :-1].clamp(min=-60).exp().unflatten(-1, (-1, self.max_width))
         # From this word, at least this far.
         reaching = spans @ spans.new_ones(self.max_width, self.max_width).tril()
         total = reaching[..., 0].clone()

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, logsigmoid, normalize, pad
+from torch.nn.functional import embedding, gelu, logsigmoid, normalize, pad
 
 from ...pipe.linear import Linear
 from ...pipe.network import Network, projection
@@ -91,15 +91,17 @@ class ReferentNetwork(Network):
             known = _anchors_of(spans, tags, sentence)
         anchors = _candidates(tags[:, _MENTION].detach(), known)
         queries = torch.searchsorted(anchors, known[: len(spans)])
-        edges = _edges(anchors, tags, sentence)
+        edges = torch.stack([_edges(anchors, tags, sentence, sign) for sign in (-1, 1)])
         firsts, lasts = anchors - edges[0].argmax(-1), anchors + edges[1].argmax(-1)
         forms = tags[anchors, _FORMS].log_softmax(-1)
         is_mention = logsigmoid(tags[anchors, _MENTION])
 
         totals = pad(words, (0, 0, 1, 0)).cumsum(0)
-        means = (totals[lasts + 1] - totals[firsts]) / (lasts + 1 - firsts)[:, None]
-        states = self.mention(torch.cat([words[anchors], means, context[anchors]], dim=-1))
-        directions = normalize((vectors[anchors] - self.centre) * self.scale, dim=-1)
+        sums = embedding(lasts + 1, totals) - embedding(firsts, totals)
+        means = sums / (lasts + 1 - firsts)[:, None]
+        features = [embedding(anchors, words), means, embedding(anchors, context)]
+        states = self.mention(torch.cat(features, dim=-1))
+        directions = normalize((embedding(anchors, vectors) - self.centre) * self.scale, dim=-1)
         similarity = (5 * directions) @ directions.T
         spelling = torch.as_tensor(passage.spelling, device=device)
         pairs = relations(anchors, firsts, lasts, sentence, spelling)
@@ -144,18 +146,16 @@ def _candidates(logits: Tensor, known: Tensor) -> Tensor:
     return torch.cat([words[best > _LEAST_LOGIT], known]).unique()
 
 
-def _edges(anchors: Tensor, tags: Tensor, sentence: Tensor) -> Tensor:
-    """`Resolution.edges` for these words. A mention stays in its sentence."""
+def _edges(anchors: Tensor, tags: Tensor, sentence: Tensor, sign: int) -> Tensor:
+    """`Resolution.edges` for these words' starts (-1) or ends (1), which stay in the sentence."""
     steps = torch.arange(REACH, device=tags.device)
-    sides = []
-    for sign, side in zip((-1, 1), tags[:, _EDGES:].split(_SIDE, dim=-1), strict=True):
-        wanted = anchors[:, None] + sign * steps
-        words = wanted.clamp(0, len(tags) - 1)
-        passed = side[:, 1][words]
-        scores = side[:, 0][words] + passed.cumsum(-1) - passed + side[anchors, 2:] - steps
-        outside = (words != wanted) | (sentence[words] != sentence[anchors, None])
-        sides.append(scores.masked_fill(outside, -torch.inf).log_softmax(-1))
-    return torch.stack(sides)
+    side = tags.narrow(1, _EDGES + _SIDE * (sign > 0), _SIDE)
+    wanted = anchors[:, None] + sign * steps
+    words = wanted.clamp(0, len(tags) - 1)
+    passed = side[:, 1][words]
+    scores = side[:, 0][words] + passed.cumsum(-1) - passed + side[anchors, 2:] - steps
+    outside = (words != wanted) | (sentence[words] != sentence[anchors, None])
+    return scores.masked_fill(outside, -torch.inf).log_softmax(-1)
 
 
 def _anchors_of(spans: Tensor, tags: Tensor, sentence: Tensor) -> Tensor:
@@ -166,7 +166,7 @@ def _anchors_of(spans: Tensor, tags: Tensor, sentence: Tensor) -> Tensor:
     steps = torch.arange(REACH, device=tags.device)
     starts, ends = spans[:, :1], spans[:, 1:].clamp(max=len(tags))
     words = torch.minimum(starts + steps, ends - 1)
-    to_start = _edges(words.flatten(), tags, sentence)[0].exp().view(*words.shape, REACH)
+    to_start = _edges(words.flatten(), tags, sentence, -1).exp().view(*words.shape, REACH)
     reaches = (to_start * (words[..., None] - steps <= starts[..., None] + 1)).sum(-1)
     lateness = (words - starts) / (ends - starts)
     scores = logsigmoid(tags[words, _MENTION]) + (reaches + 1e-3).log() + 6 * lateness

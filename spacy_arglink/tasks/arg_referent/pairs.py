@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+import numpy
 import torch
 from torch import Tensor, nn
 from torch.linalg import solve_triangular
@@ -14,16 +15,18 @@ _WORDS_APART = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384
 _SENTENCES_APART = 5
 #: The number of values of each of `relations`.
 _VALUES = (2 * len(_WORDS_APART) + 1, 2 * _SENTENCES_APART + 1, 16)
+_DISTANCES = numpy.arange(-_WORDS_APART[-1], _WORDS_APART[-1] + 1)
+_SIZES = numpy.searchsorted(_WORDS_APART, abs(_DISTANCES), "right")
+_BUCKETS = _SIZES * numpy.sign(_DISTANCES) + len(_WORDS_APART)
 
 
 def relations(
     anchors: Tensor, firsts: Tensor, lasts: Tensor, sentence: Tensor, spelling: Tensor
 ) -> Tensor:
     """(3, mentions, mentions) categories: distance in words, in sentences, and shared words."""
-    distances = torch.arange(-len(sentence), len(sentence), device=anchors.device)
-    sizes = torch.bucketize(distances.abs(), anchors.new_tensor(_WORDS_APART), right=True)
-    buckets = sizes * distances.sign() + len(_WORDS_APART)
-    words = buckets[(anchors + len(sentence))[:, None] - anchors]
+    farthest = _WORDS_APART[-1]
+    distances = (anchors[:, None] - anchors).clamp_(-farthest, farthest)
+    words = torch.as_tensor(_BUCKETS, device=anchors.device).take(distances.add_(farthest))
     home = sentence[anchors]
     sentences = (home[:, None] - home).clamp(-_SENTENCES_APART, _SENTENCES_APART)
     first, last = spelling[firsts], spelling[lasts]

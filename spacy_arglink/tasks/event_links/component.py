@@ -38,9 +38,9 @@ from .mentions import (
     Mention,
     Pair,
     candidate_pairs,
+    incident_features,
     link_features,
     mention_of,
-    pair_features,
 )
 from .network import PairNetwork
 from .pairs import Pairs
@@ -226,16 +226,15 @@ class EventLinks(ThresholdHead):
     def _likely_links(
         self, item: MentionPairs, logits: Tensor, incidents: list[int]
     ) -> Iterator[Link]:
+        pairs = numpy.array(item.pairs)
+        apart = numpy.not_equal(*numpy.array(incidents)[pairs].T)
         for output in self._outputs():
-            rows = [
-                row
-                for row, (i, j) in enumerate(item.pairs)
-                if incidents[i] != incidents[j]
-                and (output != PLOT or item.sentences[i] == item.sentences[j])
-            ]
-            if not rows:
+            wanted = apart
+            if output == PLOT:
+                wanted = apart & numpy.equal(*numpy.array(item.sentences)[pairs].T)
+            if not wanted.any():
                 continue
-            chances, ends = propose(output, logits[rows], [item.pairs[r] for r in rows], incidents)
+            chances, ends = propose(output, logits[wanted], pairs[wanted], incidents)
             if fit := self.learnt.get(CALIBRATION, {}).get(output):
                 chances = (chances.logit(eps=1e-7) * fit[0] + fit[1]).sigmoid()
             kind = BEFORE if output == BEFORE else CAUSE
@@ -265,16 +264,14 @@ def _incident_gold(
 def _item(
     mentions: list[Mention], pairs: list[Pair], offset: int, *, for_links: bool
 ) -> MentionPairs:
-    plain = (pair_features(mentions[i], mentions[j]) for i, j in pairs)
-    rows = link_features(mentions, pairs) if for_links else plain
-    row_type = numpy.dtype(("float32", N_LINK_FEATURES if for_links else N_FEATURES))
+    features = link_features if for_links else incident_features
     return MentionPairs(
         start=offset,
         triggers=[mention.trigger for mention in mentions],
         contexts=[mention.context for mention in mentions],
         sentences=[mention.sentence for mention in mentions],
         pairs=pairs,
-        features=torch.from_numpy(numpy.fromiter(rows, row_type, len(pairs))),
+        features=torch.from_numpy(features(mentions, pairs)),
         for_links=for_links,
         mentions=mentions,
     )

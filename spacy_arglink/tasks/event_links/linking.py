@@ -6,10 +6,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import numpy
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from ...text.words import Indices
 from .gold import BEFORE, CAUSE, PLOT, Story
 from .graph import Edge, Paths, without_conflicts
 from .link_network import COLUMNS, FORWARD
@@ -31,14 +33,14 @@ class Link(NamedTuple):
 class IncidentPairs:
     """Groups pairs of mentions by their two incidents."""
 
-    def __init__(self, pairs: Sequence[Pair], incidents: Sequence[int]) -> None:
-        numbers: dict[Edge, int] = {}
-        ends = [(incidents[i], incidents[j]) for i, j in pairs]
-        self.groups = torch.tensor(
-            [numbers.setdefault((min(e), max(e)), len(numbers)) for e in ends]
-        )
-        self.signs = torch.tensor([1 if first < second else -1 for first, second in ends])
-        self.edges = list(numbers)
+    def __init__(self, pairs: Sequence[Pair] | Indices, incidents: Sequence[int]) -> None:
+        first, second = numpy.array(incidents)[numpy.array(pairs)].T
+        size = max(incidents) + 1
+        codes = numpy.minimum(first, second) * size + numpy.maximum(first, second)
+        edges, groups = numpy.unique(codes, return_inverse=True)
+        self.groups = torch.from_numpy(groups)
+        self.signs = torch.from_numpy(numpy.where(first < second, 1, -1))
+        self.edges: list[Edge] = [divmod(code, size) for code in edges.tolist()]
 
     def pool(self, logits: Tensor, kind: str) -> tuple[Tensor, Tensor, Tensor]:
         """From (..., pairs, outputs): each edge's logits of a link and of its running forward,
@@ -53,7 +55,7 @@ class IncidentPairs:
 
 
 def propose(
-    kind: str, logits: Tensor, pairs: Sequence[Pair], incidents: Sequence[int]
+    kind: str, logits: Tensor, pairs: Sequence[Pair] | Indices, incidents: Sequence[int]
 ) -> tuple[Tensor, Tensor]:
     """For each two incidents, the chance of a link and its (2,) mentions with most evidence."""
     grouped = IncidentPairs(pairs, incidents)
@@ -67,7 +69,7 @@ def propose(
     best = by_share[
         best.scatter_reduce(0, grouped.groups[by_share], torch.arange(len(pairs)), "amax")
     ]
-    mentions = torch.tensor(pairs)[best]
+    mentions = torch.as_tensor(pairs)[best]
     return chances, mentions.where((forward * grouped.signs[best] >= 0)[:, None], mentions.flip(1))
 
 

@@ -3,9 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from itertools import starmap
 from math import inf, log1p
+
+import numpy
+from numpy.typing import NDArray
 
 from ...annotations import Event, sense_at
 from ...annotations.participants import PRONOUNS
@@ -15,6 +19,7 @@ from ...text.words import Extent, Words
 from .places import Place, place_of
 
 Pair = tuple[int, int]  # of mentions, the earlier first
+Features = NDArray[numpy.float32]  # (pairs, features)
 
 #: A mention is compared with this many of its kind: the document's first, which report its main
 #: events, the latest, and the latest with a like trigger.
@@ -120,7 +125,12 @@ def candidate_pairs(mentions: Sequence[Mention], kinds: Sequence[Hashable]) -> l
     return pairs
 
 
-def pair_features(first: Mention, second: Mention) -> list[float]:
+def incident_features(mentions: Sequence[Mention], pairs: Sequence[Pair]) -> Features:
+    rows = (_pair_features(mentions[i], mentions[j]) for i, j in pairs)
+    return numpy.fromiter(rows, ("float32", N_FEATURES), len(pairs))
+
+
+def _pair_features(first: Mention, second: Mention) -> list[float]:
     """What the vectors show poorly: exact repeats, distance, and other heads' results."""
     sentences = second.sentence - first.sentence
     shared = len(first.around & second.around)
@@ -156,8 +166,8 @@ def pair_features(first: Mention, second: Mention) -> list[float]:
     ]
 
 
-def link_features(mentions: Sequence[Mention], pairs: Sequence[Pair]) -> Iterator[list[float]]:
-    """`pair_features`, with what bears on cause and order."""
+def link_features(mentions: Sequence[Mention], pairs: Sequence[Pair]) -> Features:
+    """`incident_features`, with what bears on cause and order."""
     crowds = Counter(mention.sentence for mention in mentions)
     repeats = Counter(mention.stem for mention in mentions)
     opening = {mention.stem for mention in mentions if mention.sentence == 0}
@@ -177,28 +187,42 @@ def link_features(mentions: Sequence[Mention], pairs: Sequence[Pair]) -> Iterato
         )
         for i, mention in enumerate(mentions)
     ]
-    for i, j in pairs:
+
+    def compare(i: int, j: int) -> tuple[bool, ...]:
         first, second = mentions[i], mentions[j]
         a, b = first.details, second.details
-        together = first.sentence == second.sentence
-        gap = second.trigger[0] - first.trigger[1] if together else inf
-        crowd = crowds[first.sentence]
-        yield [
-            *pair_features(first, second),
-            *alone[i],
-            *alone[j],
-            *(gap <= 0, gap <= 2, gap <= 5, gap <= 10),
-            *(j - i == 1, j - i == 2, log1p(min(j - i, 30)) / 2),
-            *(together * 2 / crowd, together * log1p(min(crowd, 12)) / 2),
+        return (
             first.kind == second.kind != UNTYPED,
             not people[i].isdisjoint(people[j]),
             not a.arguments.isdisjoint(b.arguments),
-            any(start <= second.trigger[0] < end for start, end in a.arguments),
-            any(start <= first.trigger[0] < end for start, end in b.arguments),
+            _covers(a.arguments, second.trigger[0]),
+            _covers(b.arguments, first.trigger[0]),
             a.time is not None and a.time == b.time,
             _is_earlier(a.date, b.date),
             _is_earlier(b.date, a.date),
-        ]
+        )
+
+    i, j = numpy.array(pairs).T
+    places = [
+        (*mention.trigger, mention.sentence, crowds[mention.sentence]) for mention in mentions
+    ]
+    start, end, sentence, crowd = numpy.array(places).T
+    together = sentence[i] == sentence[j]
+    gap = numpy.where(together, start[j] - end[i], inf)
+    own = numpy.array(alone, dtype="float32")
+    columns = [
+        incident_features(mentions, pairs),
+        *(own[i], own[j]),
+        *(gap <= 0, gap <= 2, gap <= 5, gap <= 10),
+        *(j - i == 1, j - i == 2, numpy.log1p(numpy.minimum(j - i, 30)) / 2),
+        *(together * 2 / crowd[i], together * numpy.log1p(numpy.minimum(crowd[i], 12)) / 2),
+        numpy.fromiter(starmap(compare, pairs), (bool, 8), len(pairs)),
+    ]
+    return numpy.hstack([column.reshape(len(pairs), -1) for column in columns], dtype="float32")
+
+
+def _covers(extents: frozenset[Extent], word: int) -> bool:
+    return any(start <= word < end for start, end in extents)
 
 
 def _is_earlier(first: str | None, second: str | None) -> bool:
