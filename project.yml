@@ -52,6 +52,37 @@ vars:
     --corpora.train.*.discourse.weight 0
     --corpora.dev.*.discourse.weight 0
     --training.score_weights.implicit_acc_2 0
+  # For `distill`: the pipeline to learn from, the small encoder, and where its export goes.
+  teacher: base
+  small_encoder: sentence-transformers/all-MiniLM-L6-v2
+  small_export: spacy_arglink/pretrained/small
+  # What makes configs/joint.cfg the small pipeline, and more overrides on top of that.
+  small_settings: >-
+    --components.arglink_transformer.model.layers 6
+    --components.arglink_transformer.model.frozen_layers 1
+    --components.arglink_transformer.model.adapter_rank 0
+    --components.arglink_transformer.model.window 256
+    --components.arglink_transformer.model.lr_scale 0.15
+    --components.event_trigger.model.width 128
+    --components.arg_linker.model.width 128
+    --components.event_status.model.width 64
+    --components.event_time.model.width 96
+    --components.arg_referent.model.width 96
+    --components.discourse_rel.model.width 64
+    --components.discourse_rel.model.perspectives 4
+    --components.discourse_rel.model.filters 32
+    --components.clause_rel.model.width 128
+    --components.event_links.model.width 32
+    --components.predicate_roles.model.width 160
+    --corpora.train.*.rams.weight 2
+    --corpora.train.*.news.weight 5
+    --corpora.train.*.gdtb.weight 3
+    --corpora.train.*.entities.weight 3
+    --corpora.train.*.propbank.weight 4
+    --training.dropout 0.1
+    --training.batcher.size 1400
+    --training.optimizer.learn_rate.initial_rate 0.0015
+  small_overrides: ""
   assets: assets
   work: work
   # The default replaces the weights that the package ships.

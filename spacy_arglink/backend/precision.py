@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 import torch
 from thinc.api import get_torch_default_device
@@ -58,15 +56,3 @@ def _check(precision: str, known: tuple[str, ...], name: str) -> str:
 
 def mixed_precision(device: torch.device, bf16: bool) -> torch.autocast:
     return torch.autocast(device.type, dtype=torch.bfloat16, enabled=bf16)
-
-
-@contextmanager
-def bf16_products(enabled: bool) -> Iterator[None]:
-    """Let the CPU multiply fp32 matrices in bf16. It holds for the whole process."""
-    products = torch.backends.mkldnn.matmul
-    usual = products.fp32_precision
-    products.fp32_precision = "bf16" if enabled else usual
-    try:
-        yield
-    finally:
-        products.fp32_precision = usual

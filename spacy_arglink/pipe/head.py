@@ -149,7 +149,7 @@ class Head(TrainablePipe):
         batch = list(examples)
         validate_examples(batch, f"{type(self).__name__}.update")
         for example in batch:
-            if example.predicted.text != example.reference.text:
+            if not _same_text(example.predicted, example.reference):
                 raise ArglinkError(f"The gold for {describe(example.predicted)} has another text.")
         words = [Words(example.predicted) for example in batch]
 
@@ -254,6 +254,12 @@ def check_threshold(value: float, setting: str) -> float:
     if not 0 <= value <= 1:
         raise ArglinkError(f"`{setting}` is a probability, from 0 to 1, not {value}.")
     return value
+
+
+def _same_text(first: Doc, second: Doc) -> bool:
+    """The tokens are compared first, since spaCy builds a text anew each time."""
+    tokens = (doc.to_array(["ORTH", "SPACY"]).tobytes() for doc in (first, second))
+    return len(set(tokens)) == 1 or first.text == second.text
 
 
 def _head_input(words: list[Words], prepared: list[list], items: list[Any]) -> HeadInput:

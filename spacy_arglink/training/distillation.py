@@ -26,9 +26,14 @@ from ..pretrained.loader import load_model
 _RIDGE = 0.05
 
 
-def label(model: str, output: Path, texts: list[Path]) -> None:
-    """Write MODEL's results on each distinct text of the gold files TEXTS to OUTPUT, as gold."""
+def label(model: str, output: Path, texts: list[Path], cache: Path | None = None) -> None:
+    """Write MODEL's results on each distinct text of the gold files TEXTS to OUTPUT, as gold.
+
+    Its vectors go to the folder CACHE, where `spacy_arglink.Teacher.v1` finds them.
+    """
     nlp = load_model(model)
+    if cache:
+        cache_output(_transformer(nlp, f"The teacher {model!r}").model, cache)
     distinct = {doc.text: doc for path in texts for doc in read_gold(path, nlp)}
     docs = list(nlp.pipe(make_example(doc, "sentences").predicted for doc in distinct.values()))
     heads = components(nlp, Head)
@@ -43,13 +48,15 @@ def label(model: str, output: Path, texts: list[Path]) -> None:
 
 
 def create_teacher(
-    model: str, weight: float = 1.0, cache: str | None = None
+    model: str | None, weight: float = 1.0, cache: str | None = None
 ) -> Callable[[Language], Language]:
     """`spacy_arglink.Teacher.v1`, a callback for `[initialize.after_init]`."""
     if not weight >= 0:
         raise ArglinkError(f"The teacher's `weight` must be 0 or more, not {weight}.")
 
     def add_teacher(nlp: Language) -> Language:
+        if model is None:
+            return nlp
         teacher = _transformer(load_model(model), f"The teacher {model!r}").model
         if cache:
             cache_output(teacher, Path(cache))

@@ -26,7 +26,7 @@ from spacy.training.loop import (
 from thinc.api import Config, fix_random_seed
 from wasabi import msg
 
-from ..backend.precision import bf16_products, use_bf16
+from ..backend.precision import use_bf16
 from ..errors import ArglinkError
 from ..pipe.weights import WEIGHTS_FILE, save_weights
 from .checkpoint import TrainingState, load_checkpoint, save_checkpoint
@@ -61,8 +61,6 @@ class Run:
         train_corpus, self.dev_corpus = util.resolve_dot_names(
             config, [self.settings["train_corpus"], self.settings["dev_corpus"]]
         )
-        models = [section.get("model", {}) for section in config["components"].values()]
-        self.bf16 = any(use_bf16(model.get("training_precision", "fp32")) for model in models)
         self.batches = _all_batches(nlp, train_corpus, self.settings)
         gold = {id(eg): eg.reference for _, batch in self.batches for eg in batch}
         dev = [example.reference for example in self.dev_corpus(nlp)]
@@ -121,12 +119,7 @@ class Run:
             annotating_components=settings["annotating_components"],
             before_update=settings["before_update"],
         )
-        while True:
-            with bf16_products(self.bf16):  # not for dev, which is scored as users will run it
-                step = next(steps, None)
-            if step is None:
-                return
-            yield step[1]["losses"]
+        return (info["losses"] for _, info, _ in steps)
 
     def _remaining(self) -> Iterator[EpochBatch]:
         for step in range(self.state.step, len(self.batches)):
@@ -139,8 +132,11 @@ class Run:
 
     def _announce(self) -> None:
         words = sum(len(example) for _, batch in self.batches for example in batch)
-        precision = "bf16" if self.bf16 else "fp32"
-        msg.info(f"{len(self.batches):,} steps over {words:,} words, in {precision}")
+        models = [section.get("model", {}) for section in self.config["components"].values()]
+        bf16 = any(use_bf16(model.get("training_precision", "fp32")) for model in models)
+        msg.info(
+            f"{len(self.batches):,} steps over {words:,} words, in {'bf16' if bf16 else 'fp32'}"
+        )
 
 
 def _all_batches(nlp: Language, corpus: Any, settings: dict[str, Any]) -> list[EpochBatch]:
