@@ -23,7 +23,7 @@ _REACH = 8
 #: Lets the few plain features learn as fast as the many vectors, which overfit first.
 GAIN = 4.0
 #: Mentions or pairs at a time, which bounds the memory for a long document.
-BLOCK = 2048
+BLOCK = 512
 #: The encoder's vectors for so many pairs fit into a processor's cache.
 _CACHED_PAIRS = 256
 

@@ -15,7 +15,7 @@ from .pointers import Batch, EndPointer, StartPointer
 from .queries import CONTEXT_WORDS, Queries
 from .sentences import SentenceReader
 
-_BATCH_WORDS = 8192
+_BATCH_WORDS = 4096
 
 
 class Answer(NamedTuple):
