@@ -56,7 +56,7 @@ vars:
   teacher: base
   small_encoder: sentence-transformers/all-MiniLM-L6-v2
   small_export: spacy_arglink/pretrained/small
-  # What makes configs/joint.cfg the small pipeline, and more overrides on top of that.
+  # What makes configs/joint.cfg the small pipeline.
   small_settings: >-
     --components.arglink_transformer.model.layers 6
     --components.arglink_transformer.model.frozen_layers 1
@@ -82,6 +82,10 @@ vars:
     --training.dropout 0.1
     --training.batcher.size 1400
     --training.optimizer.learn_rate.initial_rate 0.0015
+  # What `fit-labelled` changes, on top of that.
+  labelled_settings: >-
+    --training.max_steps 3000
+    --training.eval_frequency 3000
   small_overrides: ""
   assets: assets
   work: work
@@ -133,6 +137,7 @@ vars:
 
 workflows:
   train: [fetch, convert, news, fit, fit-news, fit-events, facts, fit-facts, export, evaluate]
+  distill: [fetch, convert, news, facts, fit-small, label, fit-labelled, export-small]
 
 commands:
   - name: fetch
@@ -262,6 +267,49 @@ commands:
         python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/rams-dev.spacy"
         --given triggers --given nothing --join 20
       - python -m spacy_arglink evaluate "${vars.export}" "${vars.work}/corpus/news-dev.spacy"
+
+  - name: fit-small
+    help: Train the small encoder and all its heads on the gold and the teacher's vectors, or resume that run
+    script:
+      - >-
+        python -m spacy_arglink.training train configs/joint.cfg "${vars.work}/small-run"
+        --paths.encoder "${vars.small_encoder}" --paths.teacher "${vars.teacher}"
+        --paths.corpus "${vars.work}/corpus" --paths.data "${vars.data}"
+        --paths.cache "${vars.work}/cache"
+        --training.max_steps 1200 --training.eval_frequency 1200
+        ${vars.small_settings} ${vars.small_overrides}
+
+  - name: label
+    help: Run the teacher on the corpora's training texts, and keep its results as gold
+    script:
+      - >-
+        python -m spacy_arglink.training label "${vars.teacher}" "${vars.work}/corpus/labelled.spacy"
+        "${vars.work}/corpus/rams-train.spacy" "${vars.work}/corpus/gum-train.spacy"
+        "${vars.work}/corpus/propbank-train.spacy" "${vars.work}/corpus/ecb-incidents-train.spacy"
+        "${vars.work}/corpus/meantime-incidents-train.spacy" --cache "${vars.work}/cache"
+
+  - name: fit-labelled
+    help: Train the small pipeline further with those results too, or resume that run
+    script:
+      - >-
+        python -m spacy_arglink.training train configs/joint.cfg "${vars.work}/labelled-run"
+        --paths.encoder "${vars.small_encoder}" --paths.teacher "${vars.teacher}"
+        --paths.corpus "${vars.work}/corpus" --paths.data "${vars.data}"
+        --paths.cache "${vars.work}/cache" --paths.init_from "${vars.work}/small-run"
+        --paths.labelled "${vars.work}/corpus/labelled.spacy"
+        ${vars.small_settings} ${vars.labelled_settings} ${vars.small_overrides}
+
+  - name: export-small
+    help: Calibrate the small pipeline, and write it to vars.small_export
+    script:
+      - >-
+        python -m spacy_arglink.training export configs/joint.cfg "${vars.work}/labelled-run"
+        "${vars.work}/small" --dev "${vars.work}/corpus/news-dev.spacy"
+        --dev "${vars.work}/corpus/gum-dev.spacy" --paths.encoder "${vars.small_encoder}"
+        ${vars.small_settings} ${vars.small_overrides}
+      - >-
+        python -m spacy_arglink.training assemble "${vars.small_export}" "${vars.work}/small"
+        --disable predicate_roles
 
   - name: package
     help: Build a wheel of the pipeline in vars.pipeline

@@ -11,9 +11,9 @@ from spacy_arglink.io.docbin import write_docs
 from spacy_arglink.io.jsonl import source_of
 from spacy_arglink.recipes.corrections import add_triggers
 from spacy_arglink.training import passages
-from spacy_arglink.training.corpus import create_corpus
+from spacy_arglink.training.corpus import create_corpus, reading_once
 
-from ..support import discourse_gold, event_gold, links
+from ..support import discourse_gold, event_gold, fit, links, tiny_pipeline
 
 
 def all_links(docs):
@@ -82,6 +82,27 @@ def test_joining_keeps_kinds_of_gold_apart_and_is_repeatable(blank, tmp_path):
     assert all((d._.events is None) != (d._.discourse_relations is None) for d in joined)
     assert all(doc._.triggers_partial for doc in joined if doc._.events)
     assert [example.text for example in corpus(blank)] == [doc.text for doc in joined]
+
+
+def test_only_the_heads_that_a_corpus_names_learn_from_it_and_are_scored(encoder, tmp_path):
+    nlp = fit(tiny_pipeline(encoder, ["event_trigger", "arg_linker"]), 0)
+    write_docs(event_gold(nlp.vocab), tmp_path / "a.spacy")
+    batch = list(create_corpus(tmp_path / "a.spacy", heads=["arg_linker"])(nlp))
+    losses, scores = nlp.update(batch), nlp.evaluate(batch)
+    assert losses["arg_linker"] > 0 == losses["event_trigger"]
+    assert scores["link_f"] is not None and scores.get("trigger_id_r") is None
+    with pytest.raises(ArglinkError, match=r"a.spacy: the pipeline has no 'linker'"):
+        list(create_corpus(tmp_path / "a.spacy", heads=["linker"])(nlp))
+
+
+def test_a_run_reads_a_corpus_once_and_the_next_reads_it_anew(blank, tmp_path):
+    write_docs(docs := event_gold(blank.vocab), tmp_path / "a.spacy")
+    with reading_once():
+        assert len(list(create_corpus(tmp_path / "a.spacy")(blank))) == len(docs)
+        write_docs(docs[:1], tmp_path / "a.spacy")
+        assert len(list(create_corpus(tmp_path / "a.spacy")(blank))) == len(docs)
+        assert len(list(create_corpus(tmp_path / "a.spacy", weight=2)(blank))) == 2
+    assert len(list(create_corpus(tmp_path / "a.spacy")(blank))) == 1
 
 
 def test_a_corpus_without_gold_is_an_error(blank, tmp_path):
