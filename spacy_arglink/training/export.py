@@ -12,7 +12,7 @@ from spacy.language import Language
 from thinc.api import Config
 from wasabi import msg
 
-from ..backend.environment import ENCODER_VARIABLE
+from ..encoder.loading import VARIABLES
 from ..errors import ArglinkError
 from ..evaluation.gold import read_gold
 from ..io.files import replacing
@@ -93,7 +93,8 @@ def _check_shippable(config: Config, output: Path) -> None:
         if name and output.resolve() in packaged and Path(name).is_dir():
             raise ArglinkError(
                 f"The package cannot ship a config that names the local folder {name}. Export "
-                f"elsewhere, or give the public name and set {ENCODER_VARIABLE} to the folder."
+                f"elsewhere, or give the public name and set its variable to the folder: "
+                f"{' or '.join(VARIABLES.values())}."
             )
 
 
