@@ -13,8 +13,6 @@ from torch.nn.functional import pad
 
 #: How much of a channel's spread moves from the inputs to the weights (Xiao et al., 2023).
 _SMOOTHING = 0.6
-#: oneDNN builds and keeps a kernel for each number of rows.
-_ROW_MULTIPLE = 16
 #: It lays the weights out for this many rows, and anew for each call that needs another layout.
 _USUAL_ROWS = 1024
 #: From here on a float32 has no fraction, so adding this rounds a number into its lowest byte.
@@ -64,6 +62,8 @@ class Int8Linear:
 
     #: The byte that stands for an input of zero.
     zero = 128
+    #: oneDNN builds and keeps a kernel for each number of rows.
+    row_multiple = 16
 
     def __init__(self, weight: Tensor, bias: Tensor) -> None:
         n_out, n_in = weight.shape
@@ -96,7 +96,7 @@ class Int8Linear:
         count, steps = len(inputs), self.input_steps(inputs).clamp_(min=1e-20)
         torch.addcmul(self.offset, inputs, steps.reciprocal(), out=inputs)
         values = inputs.new_empty(
-            count + -count % _ROW_MULTIPLE, inputs.shape[1], dtype=torch.uint8
+            count + -count % self.row_multiple, inputs.shape[1], dtype=torch.uint8
         )
         values[:count] = inputs.view(torch.int32)
         operands = values, 1.0, self.zero, self.packed, self.steps, self.zeros
