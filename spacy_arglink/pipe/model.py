@@ -18,7 +18,8 @@ from ..backend.host import building, loading
 from ..backend.int8 import Int8Failure
 from ..backend.shim import empty_wrapper, set_wrapped, wrapped
 from ..backend.stored import pack, tensors_from_bytes, unpack
-from ..encoder.listener import made_in_int8
+from ..encoder.handover import get_word_vectors
+from ..encoder.listener import Listener, made_in_int8
 from ..errors import ArglinkError, fixed_setting
 from ..io.versions import SAVED_HEAD
 from ..text.words import Indices, describe
@@ -110,11 +111,16 @@ def _forward(model: Model, inputs: HeadInput, is_train: bool) -> tuple[list[Any]
         return [], no_backprop
     # The embedding layer runs and gets its gradient on every batch, with or without items:
     # a shared one counts on an answer from each of its listeners.
-    vectors, backprop_vectors = tok2vec(inputs.docs, is_train)
+    by_word = not is_train and isinstance(tok2vec, Listener)
+    if by_word:  # which saves a copy of them
+        vectors = [get_word_vectors(doc, tok2vec.upstream_name) for doc in inputs.docs]
+        backprop_vectors = no_backprop
+    else:
+        vectors, backprop_vectors = tok2vec(inputs.docs, is_train)
     chosen = []
     for doc, array, rows in zip(inputs.docs, vectors, inputs.rows, strict=True):
         if len(rows):
-            if len(array) != len(doc) or not (array[rows[0]].any() or array.any()):
+            if len(array) != len(rows if by_word else doc) or not (array[0].any() or array.any()):
                 raise ArglinkError(
                     f"The embedding layer gave no usable vectors for {describe(doc)}. The "
                     "component that it listens to must be enabled and see the same tokens."

@@ -31,6 +31,15 @@ def int8_copy(network: Any) -> Any:
     return network
 
 
+class _Product(Int8Linear):
+    # A batch can have any number of words, and each kernel takes about half a megabyte.
+    row_multiple = 128
+
+
+class _BoundedProduct(_Product, BoundedLinear):
+    pass
+
+
 class _InFloat64(nn.Module):
     def __init__(self, module: nn.Module) -> None:
         super().__init__()
@@ -45,7 +54,7 @@ class _Linear(nn.Module):
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__()
-        self.product = Int8Linear(linear.weight, linear.bias)
+        self.product = _Product(linear.weight, linear.bias)
 
     def forward(self, inputs: Tensor) -> Tensor:
         return self.product(inputs.flatten(0, -2)).unflatten(0, inputs.shape[:-1])
@@ -70,10 +79,10 @@ class _Layer:
         attention = layer.self_attn
         self.heads, self.norms = attention.num_heads, (layer.norm1, layer.norm2)
         self.activation = ACTIVATIONS[layer.activation.__name__]
-        self.project = Int8Linear(attention.in_proj_weight, attention.in_proj_bias)
-        self.gather = Int8Linear(attention.out_proj.weight, attention.out_proj.bias)
-        self.widen = Int8Linear(layer.linear1.weight, layer.linear1.bias)
-        self.narrow = BoundedLinear(layer.linear2.weight, layer.linear2.bias)
+        self.project = _Product(attention.in_proj_weight, attention.in_proj_bias)
+        self.gather = _Product(attention.out_proj.weight, attention.out_proj.bias)
+        self.widen = _Product(layer.linear1.weight, layer.linear1.bias)
+        self.narrow = _BoundedProduct(layer.linear2.weight, layer.linear2.bias)
 
     def __call__(self, states: Tensor, runs: list[tuple[int, int]]) -> Tensor:
         parts = self.project(self.norms[0](states)).unflatten(-1, (3, self.heads, -1))

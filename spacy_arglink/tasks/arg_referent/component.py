@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy
 from spacy.language import Language
@@ -56,14 +57,19 @@ class ArgReferent(ThresholdHead):
 
     def prepare(self, words: Words, offset: int) -> list[Passage]:
         spans = [a.span for event in self.events(words.doc) for a in event.arguments]
-        return list(self._passages(words, offset, sorted(set(map(words.extent, spans)))))
+        passages = []
+        for passage in self._passages(words, offset, sorted(set(map(words.extent, spans)))):
+            texts = words.texts[passage.first_word : passage.first_word + len(passage.sentence)]
+            choose = partial(choose_referents, texts=texts, threshold=self.threshold)
+            passages.append(replace(passage, decode=choose))
+        return passages
 
-    def decode(self, words: Words, items: list[Passage], results: list[Resolution]) -> Referents:
+    def decode(
+        self, words: Words, items: list[Passage], results: list[list[Extent | None]]
+    ) -> Referents:
         found = {}
-        for passage, result in zip(items, results, strict=True):
+        for passage, chosen in zip(items, results, strict=True):
             first = passage.first_word
-            texts = words.texts[first : first + len(passage.sentence)]
-            chosen = choose_referents(result, texts, self.threshold)
             for (start, end), referent in zip(passage.queries, chosen, strict=True):
                 if referent:
                     span = words.span((first + referent[0], first + referent[1]))

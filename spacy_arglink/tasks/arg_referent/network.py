@@ -6,8 +6,9 @@ but the "and" of a list and the "two" of "two of the guards".
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -39,6 +40,8 @@ class Passage:
     queries: Sequence[Extent]  # the spans to resolve
     #: For training: the anchors of the queries, and then of all else that must be a candidate.
     known: Sequence[int] = ()
+    #: Reduces the result at once, since the pairs of all passages would take much memory.
+    decode: Callable[[Resolution], Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -72,8 +75,14 @@ class ReferentNetwork(Network):
         self.entity = Linear(width + 2, width)
         self.referent = PairScorer(width, width // 4, measures=6)
 
-    def forward(self, vectors: Tensor, passages: Sequence[Passage]) -> list[Resolution]:
-        return [self._resolve(vectors[p.row : p.row + len(p.sentence)], p) for p in passages]
+    def forward(self, vectors: Tensor, passages: Sequence[Passage]) -> list[Any]:
+        results = []
+        for passage in passages:
+            found = self._resolve(
+                vectors[passage.row : passage.row + len(passage.sentence)], passage
+            )
+            results.append(passage.decode(found) if passage.decode else found)
+        return results
 
     def _resolve(self, vectors: Tensor, passage: Passage) -> Resolution:
         device = vectors.device
