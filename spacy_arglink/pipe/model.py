@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 import safetensors.torch
 import torch
@@ -111,13 +111,13 @@ def _forward(model: Model, inputs: HeadInput, is_train: bool) -> tuple[list[Any]
         return [], no_backprop
     # The embedding layer runs and gets its gradient on every batch, with or without items:
     # a shared one counts on an answer from each of its listeners.
-    by_word = not is_train and isinstance(tok2vec, Listener)
-    if by_word:  # which saves a copy of them
-        vectors = [get_word_vectors(doc, tok2vec.upstream_name) for doc in inputs.docs]
+    if by_word := isinstance(tok2vec, Listener) and not is_train:  # which saves a copy of them
+        source = cast(Listener, tok2vec).upstream_name
+        vectors = [get_word_vectors(doc, source) for doc in inputs.docs]
         backprop_vectors = no_backprop
     else:
         vectors, backprop_vectors = tok2vec(inputs.docs, is_train)
-    chosen = []
+    chosen: list[Any] = []
     for doc, array, rows in zip(inputs.docs, vectors, inputs.rows, strict=True):
         if len(rows):
             if len(array) != len(rows if by_word else doc) or not (array[0].any() or array.any()):
