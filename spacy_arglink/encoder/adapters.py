@@ -44,7 +44,8 @@ def merge_adapters(module: nn.Module) -> None:
     """Fold each update into its layer, so that it costs nothing at inference."""
     for name, child in module.named_children():
         if isinstance(child, LowRankLinear):
-            child.base.weight = nn.Parameter(child.weight, requires_grad=False)
+            # In place, or the pages of the mapped file would stay in memory beside the sum.
+            child.base.weight.add_(child.up.weight @ child.down.weight)
             setattr(module, name, child.base)
         else:
             merge_adapters(child)
