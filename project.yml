@@ -84,8 +84,10 @@ vars:
     --training.optimizer.learn_rate.initial_rate 0.0015
   # What `fit-labelled` changes, on top of that.
   labelled_settings: >-
-    --training.max_steps 3000
-    --training.eval_frequency 3000
+    --corpora.train.*.news_times.weight 4
+    --corpora.train.*.gdtb.weight 4
+    --training.max_steps 1700
+    --training.eval_frequency 1700
   small_overrides: ""
   assets: assets
   work: work
