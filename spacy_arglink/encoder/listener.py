@@ -47,8 +47,9 @@ class SharedStep:
     def finish(self) -> None:
         if self.finished:
             return
-        if self.gradients is not None and any(part.any() for part in self.gradients):
-            self._backprop(self.gradients)
+        gradients = self.gradients or self.own_gradients or []
+        if any(part.any() for part in gradients):
+            self._backprop(gradients)
         self.finished, self._backprop = True, _spent
         if self.optimizer is not None:
             apply_gradients(self.model, self.optimizer)

@@ -14,7 +14,7 @@ from tqdm import tqdm
 
 from ..errors import ArglinkError
 from ..io.docbin import docs_to_bytes
-from ..pipe.weights import named_weights
+from ..pipe.weights import WEIGHTS_FILE, named_weights
 from ..pretrained import choose_size
 from ..pretrained.loader import TRANSFORMER
 from .arguments import REACH, ArgumentData
@@ -41,11 +41,12 @@ def teach_pipeline(
 ) -> Language:
     """`options` are those of `read_corpus`."""
     size = choose_size(size, weights, "`weights`")
-    weights = weights or size
     if output is not None:
         _check_output(output)
     docs = read_examples(examples, tell, **options)
-    base = Base(weights if weights in named_weights() else str(Path(weights).resolve()))
+    # As for a model, an export in a folder comes before a set of weights of that name.
+    is_folder = weights and (weights not in named_weights() or Path(weights, WEIGHTS_FILE).exists())
+    base = Base(str(Path(weights).resolve()) if weights and is_folder else weights or size)
     nlp = util.load_model_from_config(_config(base, alone), auto_fill=True)
     report = _fit(nlp, base, docs, tell)
     nlp.meta.update(

@@ -21,6 +21,7 @@ from ..evaluation.predictions import components
 from ..io.files import replacing
 from ..pipe.head import Head
 from ..pipe.transformer import ArglinkTransformer
+from ..pretrained import shipped_size
 from ..pretrained.loader import CONFIG_FILE, load_model
 
 #: The search runs a head on dev many times, so it takes a sample of about this many tokens.
@@ -33,7 +34,8 @@ def adjust_saved(
     adjust: Adjustment, model: str, dev: Sequence[Path], output: Path | None, partial: bool
 ) -> Path:
     """Apply `adjust` to a pipeline, in place or for a copy in `output`. Returns the folder."""
-    in_place = output is None or output.resolve() == Path(model).resolve()
+    own = None if shipped_size(model) else Path(model).resolve()
+    in_place = output is None or output.resolve() == own
     if output is not None and not in_place and output.exists() and any(output.iterdir()):
         raise ArglinkError(f"{output}: this folder is not empty. Name another.")
     nlp, folder = load_model(model), output or Path(model)

@@ -14,6 +14,7 @@ from spacy_arglink.io.docbin import write_docs
 from spacy_arglink.pipe.weights import named_weights
 from spacy_arglink.pretrained import SIZES, WORK_FOLDER, shipped_size
 from spacy_arglink.pretrained.loader import load_export
+from spacy_arglink.training.adjusting import adjust_saved
 
 from ..support import TEXT, assert_same, close_to, event_gold
 
@@ -62,6 +63,13 @@ def test_a_size_names_a_model(arglink, exported, tiny):
         assert (code, out) == (0, arglink(command, exported, *rest)[1])
     assert arglink("labels", "base") == arglink("labels") != arglink("labels", "small")
     assert "Name a new one with --output" in arglink("tune", "small", "gold.spacy")[2]
+
+
+def test_a_tuned_copy_can_have_the_name_of_its_size(blank, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_docs(event_gold(blank.vocab), tmp_path / "dev.spacy")
+    adjust_saved(lambda nlp, gold: True, "small", [Path("dev.spacy")], Path("small"), False)
+    assert spacy.load(tmp_path / "small")(TEXT)._.events
 
 
 def test_a_pipeline_in_a_folder_of_that_name_comes_first(exported, tmp_path, monkeypatch):

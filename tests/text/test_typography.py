@@ -118,3 +118,10 @@ def test_quotation_marks_alone_make_no_hypophora(shipped, marks):
 def test_only_a_question_can_be_hypophora(shipped, english, text, possible):
     head = shipped.get_pipe("discourse_rel")
     assert ("Hypophora" not in head._barred(Words(english(text)), (0, 5))) == possible
+
+
+def test_straight_quotation_marks_are_spaced_as_written(trained, blank):
+    windower = get_encoder(trained.get_pipe("arglink_transformer").model).windower
+    text = 'We fled." He said "go" and left. "Why? They fired." "No," I said.'
+    ids = [i for window in windower(Words(blank(text))) for i in window.ids.tolist()]
+    assert windower.tokenizer.decode(ids).strip() == text

@@ -41,11 +41,13 @@ def test_a_linear_map_of_the_student_is_explained_and_noise_is_not():
     assert unexplained(student, torch.randn(2000, 20)) > 0.95
 
 
-def test_the_teachers_vectors_alone_train_the_encoder(encoder, exported):
+@pytest.mark.parametrize("frozen", [[], ["event_trigger"]])
+def test_the_teachers_vectors_alone_train_the_encoder(encoder, exported, frozen):
     nlp = create_teacher(str(exported))(fit(tiny_pipeline(encoder, ["event_trigger"]), 0))
     nlp.get_pipe("event_trigger").loss_weight = 0
     batch, optimizer = examples(all_gold(nlp.vocab)), nlp.create_optimizer()
-    losses = [nlp.update(batch, sgd=optimizer)["arglink_transformer"] for _ in range(10)]
+    steps = [nlp.update(batch, sgd=optimizer, exclude=frozen) for _ in range(10)]
+    losses = [step["arglink_transformer"] for step in steps]
     assert 0 < losses[-1] < losses[4] < losses[0]
 
 
