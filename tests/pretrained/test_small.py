@@ -31,7 +31,7 @@ def test_it_reads_plain_news(small):
     doc = small("Rebels attacked the airbase on Monday. Two soldiers were killed.")
     attack, death = doc._.events
     assert attack.type.startswith("conflict.attack") and death.type.startswith("life.die")
-    assert {("attacker", "Rebels"), ("target", "the airbase")} <= set(links(attack))
+    assert {("attacker", "Rebels"), ("target", "airbase")} <= set(links(attack))
     assert attack.status == "actual" and "Monday" in attack.time.text
     assert len(doc._.incidents) == 2 and len(doc._.discourse_relations) == 1
 
