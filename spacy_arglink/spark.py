@@ -89,7 +89,7 @@ def extract(
             f"The DataFrame already has columns named {taken}. Rename them, or pass a `prefix`."
         )
     item = partial(_item, column, date_column, date_order)
-    source = model if model is None or isinstance(model, str) else Path(model)
+    source = None if model is None else os.fspath(model)
     arrow_type = to_arrow_type(schema)
 
     def run(chunks: Iterator[pa.Array]) -> Iterator[pa.Array]:
@@ -147,7 +147,7 @@ def _named(frame: DataFrame, name: str) -> list[StructField]:
 
 
 @cache
-def _load(model: str | Path | None, size: str | None, predicates: bool) -> Extractor:
+def _load(model: str | None, size: str | None, predicates: bool) -> Extractor:
     """Spark reuses a Python worker for later tasks, and with it this cache."""
     from .pretrained.loader import load_model
 
@@ -157,7 +157,7 @@ def _load(model: str | Path | None, size: str | None, predicates: bool) -> Extra
             extractor.nlp.enable_pipe("predicate_roles")
         return extractor
     except Exception as error:
-        name = str(model or size or "spacy_arglink")
+        name = model or size or "spacy_arglink"
         raise ArglinkError(f"An executor cannot load the pipeline {name!r}: {error}") from error
 
 
