@@ -18,6 +18,7 @@ from thinc.api import Model, Optimizer
 
 from ..annotations.coverage import get_gold_fields, set_gold_fields
 from ..annotations.extensions import claim_extension
+from ..annotations.token_cache import text_of
 from ..backend.host import LOADING, one_thread_if_forked
 from ..backend.shim import apply_gradients, set_dropout
 from ..encoder.model import get_encoder, is_private, make_trainable
@@ -149,7 +150,7 @@ class Head(TrainablePipe):
         batch = list(examples)
         validate_examples(batch, f"{type(self).__name__}.update")
         for example in batch:
-            if not _same_text(example.predicted, example.reference):
+            if text_of(example.predicted) != text_of(example.reference):
                 raise ArglinkError(f"The gold for {describe(example.predicted)} has another text.")
         words = [Words(example.predicted) for example in batch]
 
@@ -254,12 +255,6 @@ def check_threshold(value: float, setting: str) -> float:
     if not 0 <= value <= 1:
         raise ArglinkError(f"`{setting}` is a probability, from 0 to 1, not {value}.")
     return value
-
-
-def _same_text(first: Doc, second: Doc) -> bool:
-    """The tokens are compared first, since spaCy builds a text anew each time."""
-    tokens = (doc.to_array(["ORTH", "SPACY"]).tobytes() for doc in (first, second))
-    return len(set(tokens)) == 1 or first.text == second.text
 
 
 def _head_input(words: list[Words], prepared: list[list], items: list[Any]) -> HeadInput:
