@@ -52,10 +52,16 @@ def fetch_step(
 
 
 @app.command("train", context_settings=OVERRIDES)
-def train_step(context: typer.Context, config: Path, output: Path, gpu_id: GpuId = -1) -> None:
+def train_step(
+    context: typer.Context,
+    config: Path,
+    output: Path,
+    gpu_id: GpuId = -1,
+    processes: Annotated[int, typer.Option(help="Share the steps among this many.")] = 1,
+) -> None:
     """Train CONFIG, or resume the run in OUTPUT. It takes overrides as `spacy train` does."""
     with show_validation_error(config, hint_fill=False):
-        run.train(_load(config, context), output)
+        run.train(_load(config, context), output, processes)
 
 
 @app.command("export", context_settings=OVERRIDES)

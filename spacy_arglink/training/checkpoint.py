@@ -104,6 +104,10 @@ def load_parameters(nlp: Language, path: Path) -> None:
             weights.copy_(file.get_tensor(name))
 
 
+def trainable_tensors(nlp: Language) -> list[torch.Tensor]:
+    return [weights for _, _, weights in _parameters(nlp)]
+
+
 def _parameters(nlp: Language) -> Iterator[tuple[str, tuple[int, str], torch.Tensor]]:
     """Each trainable tensor, after a name that outlives the process and the optimizer's key.
 

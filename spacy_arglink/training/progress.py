@@ -38,15 +38,16 @@ class Progress:
     def evaluation_due(self) -> bool:
         return self.done % self.eval_frequency == 0 or self.done == self.total
 
-    def step(self, losses: Mapping[str, float]) -> None:
+    def step(self, *losses: Mapping[str, float]) -> None:
+        """Count one step, or several that ended together."""
         now = monotonic()
-        self.done += 1
-        self._step_seconds.append(now - self._last_step)
+        self.done += len(losses)
+        self._step_seconds += [(now - self._last_step) / len(losses)] * len(losses)
         self._last_step = now
-        self._losses.append(dict(losses))
+        self._losses += map(dict, losses)
         left = f"{tqdm.format_interval(self._seconds_left())} left"
         self._bar.set_postfix_str(left, refresh=False)
-        self._bar.update()
+        self._bar.update(len(losses))
         if self.evaluation_due or (self._bar.disable and now >= self._next_line):
             totals: Counter[str] = Counter()
             for step in self._losses:

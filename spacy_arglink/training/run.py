@@ -7,7 +7,7 @@ at every evaluation. So this module drives its loop, `train_while_improving`, fr
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from itertools import islice
 from pathlib import Path
@@ -29,10 +29,11 @@ from wasabi import msg
 from ..backend.precision import use_bf16
 from ..errors import ArglinkError
 from ..pipe.weights import WEIGHTS_FILE, save_weights
-from .checkpoint import TrainingState, load_checkpoint, save_checkpoint
+from .checkpoint import TrainingState, load_checkpoint, save_checkpoint, trainable_tensors
 from .corpus import reading_once
 from .identity import identify
 from .progress import Progress, log
+from .replicas import Losses, check_processes, plan_rounds, train_replicas
 from .stage import check_exportable, init_stage
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
@@ -42,13 +43,14 @@ EpochBatch = tuple[int, list[Example]]  # with its epoch
 
 
 @reading_once()
-def train(config: Config, output: Path) -> None:
+def train(config: Config, output: Path, processes: int = 1) -> None:
     """Train, or go on training, and keep the weights that score best on dev in `output`."""
+    check_processes(processes)
     nlp = init_stage(config, output / "cache")
     check_exportable(nlp)
     run = Run(nlp, output / CHECKPOINT_FILE)
     run.resume("Delete it to train afresh, or choose another output folder.")
-    run.fit(keep=lambda: save_weights(nlp, output / WEIGHTS_FILE))
+    run.fit(keep=lambda: save_weights(nlp, output / WEIGHTS_FILE), processes=processes)
 
 
 class Run:
@@ -73,16 +75,18 @@ class Run:
             self.state = load_checkpoint(self.checkpoint, self.nlp, optimizer, self.state, remedy)
             msg.info(f"Resuming after step {self.state.step} of {len(self.batches)}")
 
-    def fit(self, keep: Callable[[], None]) -> None:
+    def fit(self, keep: Callable[[], None], processes: int = 1) -> None:
         """Take the remaining steps. `keep` is called on weights that are the best on dev so far."""
         state, optimizer = self.state, self.settings["optimizer"]
         self._announce()
         saved = monotonic()
-        with closing(Progress(state.step, len(self.batches), self.settings["eval_frequency"])) as p:
-            for losses in self._steps():
-                state.step += 1
-                _check_losses(losses, state.step)
-                p.step(losses)
+        progress = Progress(state.step, len(self.batches), self.settings["eval_frequency"])
+        with closing(progress) as p, closing(self._rounds(processes)) as rounds:
+            while not self._out_of_patience() and (steps := next(rounds, None)):
+                for losses in steps:
+                    state.step += 1
+                    _check_losses(losses, state.step)
+                p.step(*steps)
                 if p.evaluation_due:
                     with p.evaluating(), self.nlp.use_params(optimizer.averages):
                         score, _ = self.evaluate(self.nlp, f"dev after step {state.step}")
@@ -102,13 +106,26 @@ class Run:
         log(heading, {"score": float(score), **shown})
         return score, shown
 
-    def _steps(self) -> Iterator[dict[str, float]]:
+    def _out_of_patience(self) -> bool:
+        best = self.state.best_step
+        return bool(best) and 0 < self.settings["patience"] <= self.state.step - best
+
+    def _rounds(self, processes: int) -> Generator[list[Losses], None, None]:
+        """The losses of the steps from each state that can be saved to the next."""
+        remaining = range(self.state.step, len(self.batches))
+        if processes == 1:
+            yield from ([losses] for losses in self._steps(remaining))
+        else:
+            rounds = plan_rounds(remaining, processes, self.settings["eval_frequency"])
+            yield from train_replicas(self._steps, trainable_tensors(self.nlp), rounds, processes)
+
+    def _steps(self, numbers: Sequence[int]) -> Iterator[Losses]:
         """Update the weights, and give each step's losses."""
         settings = self.settings
         steps = train_while_improving(
             self.nlp,
             settings["optimizer"],
-            self._remaining(),
+            self._batches_of(numbers, self.state.step),
             lambda: (0.0, {}),  # spaCy would count steps from the restart, so `fit` evaluates
             dropout=settings["dropout"],
             accumulate_gradient=settings["accumulate_gradient"],
@@ -121,11 +138,12 @@ class Run:
         )
         return (info["losses"] for _, info, _ in steps)
 
-    def _remaining(self) -> Iterator[EpochBatch]:
-        for step in range(self.state.step, len(self.batches)):
-            best = self.state.best_step
-            if best and 0 < self.settings["patience"] <= step - best:
-                return
+    def _batches_of(self, numbers: Sequence[int], scheduled: int) -> Iterator[EpochBatch]:
+        """`scheduled` is the step that the learning rate stands at."""
+        for step in numbers:
+            for _ in range(scheduled, step):  # those of other processes
+                self.settings["optimizer"].step_schedules()
+            scheduled = step + 1
             # Seeded by the step, so that a resumed run draws the dropout of an unbroken one.
             fix_random_seed((self.settings["seed"] or 0) + step)
             yield self.batches[step]
@@ -150,7 +168,7 @@ def _all_batches(nlp: Language, corpus: Any, settings: dict[str, Any]) -> list[E
     return list(islice(stream, settings["max_steps"] or None))
 
 
-def _check_losses(losses: dict[str, float], step: int) -> None:
+def _check_losses(losses: Losses, step: int) -> None:
     for name, loss in losses.items():
         if math.isnan(loss):
             raise ArglinkError(
