@@ -20,6 +20,8 @@ from ..training.export import assemble, export
 from .gpu import GpuId
 from .train import OVERRIDES
 
+Gold = Annotated[list[str] | None, typer.Option(help="Files in place of the corpora, for a trial.")]
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, no_args_is_help=True)
 app.command("convert")(convert)
 app.command("convert-news")(convert_news)
@@ -58,10 +60,11 @@ def train_step(
     output: Path,
     gpu_id: GpuId = -1,
     processes: Annotated[int, typer.Option(help="Share the steps among this many.")] = 1,
+    gold: Gold = None,
 ) -> None:
     """Train CONFIG, or resume the run in OUTPUT. It takes overrides as `spacy train` does."""
     with show_validation_error(config, hint_fill=False):
-        run.train(_load(config, context), output, processes)
+        run.train(_with_gold(_load(config, context), gold), output, processes)
 
 
 @app.command("export", context_settings=OVERRIDES)
@@ -85,9 +88,7 @@ def fit_heads_step(
     configs: Path,
     output: Path,
     dev: Annotated[list[Path], typer.Option(help="Gold to calibrate the scores on.")],
-    gold: Annotated[
-        list[str] | None, typer.Option(help="Files in place of the corpora, for a trial.")
-    ] = None,
+    gold: Gold = None,
     gpu_id: GpuId = -1,
 ) -> None:
     """Train or resume each NAME.cfg in CONFIGS, in pipeline order, and export it to OUTPUT/NAME.
@@ -102,18 +103,23 @@ def fit_heads_step(
     earlier: dict[str, str] = {}
     for path in paths:
         with show_validation_error(path, hint_fill=False):
-            config, trained = _load_head(path, context), output / f"{path.stem}-run"
+            config = _with_gold(_load_head(path, context), gold)
+            trained = output / f"{path.stem}-run"
             config["paths"] |= earlier
-            if gold:
-                for mix in config["corpora"].values():
-                    mix["*"] = {
-                        f"file{i}": {"@readers": "spacy_arglink.Corpus.v1", "path": file}
-                        for i, file in enumerate(gold)
-                    }
             run.train(config, trained)
             export(config, trained, output / path.stem, None, dev)
         assemble(output / "all", [Path(config["paths"]["init_from"]), output / path.stem])
         earlier = {"init_from": str(output / "all")}
+
+
+def _with_gold(config: Any, gold: list[str] | None) -> Any:
+    if gold:
+        for mix in config["corpora"].values():
+            mix["*"] = {
+                f"file{i}": {"@readers": "spacy_arglink.Corpus.v1", "path": file}
+                for i, file in enumerate(gold)
+            }
+    return config
 
 
 def _load_head(path: Path, context: typer.Context) -> Any:

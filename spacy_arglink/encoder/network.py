@@ -26,6 +26,8 @@ from .windows import Window, Windower
 
 #: Wordpieces in one pass, however long the document is.
 MAX_PIECES = 768
+#: Training keeps every pass's activations anyway, and is faster in long ones.
+_TRAINING_PIECES = 4096
 #: A narrower encoder spends too little of its time on products to gain from a lower precision.
 LEAST_WIDTH = 256
 _SETTINGS_WITHOUT_WEIGHTS = ("hidden_act", "layer_norm_eps", "num_attention_heads")
@@ -196,11 +198,11 @@ def in_groups(
 ) -> list[list[T]]:
     """Runs of windows that fit into one pass."""
     groups: list[list[T]] = []
-    room = 0
+    room, most = 0, _TRAINING_PIECES if torch.is_grad_enabled() else MAX_PIECES
     for window in windows:
         if length(window) > room:
             groups.append([])
-            room = batch_budget(MAX_PIECES, device)
+            room = batch_budget(most, device)
         groups[-1].append(window)
         room -= length(window)
     return groups
