@@ -16,7 +16,7 @@ from ..recipes.prepare import convert, convert_facts, convert_news
 from ..recipes.tiny import make_tiny_encoder
 from ..training import run
 from ..training.distillation import label
-from ..training.export import assemble, export
+from ..training.export import assemble, average, export
 from .gpu import GpuId
 from .train import OVERRIDES
 
@@ -28,6 +28,7 @@ app.command("convert-news")(convert_news)
 app.command("convert-facts")(convert_facts)
 app.command("label")(label)
 app.command("assemble")(assemble)
+app.command("average")(average)
 app.command("package")(package)
 app.command("tiny-encoder")(make_tiny_encoder)
 

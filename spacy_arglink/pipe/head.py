@@ -81,6 +81,9 @@ class Head(TrainablePipe):
         """False for the gold of a corpus whose `heads` leave this one out."""
         return self.name in reference.user_data.get(FOR_HEADS, (self.name,))
 
+    def learns_from(self, reference: Doc) -> bool:
+        return self.is_meant(reference) and self.has_gold(reference)
+
     def references(self, get_examples: Callable[[], Iterable[Example]]) -> Iterator[Doc]:
         return filter(self.is_meant, (example.reference for example in get_examples()))
 
@@ -156,8 +159,7 @@ class Head(TrainablePipe):
 
         def prepare(i: int, offset: int) -> list[Any]:
             gold = batch[i].reference
-            teaches = self.is_meant(gold) and self.has_gold(gold)
-            return self.prepare_gold(words[i], offset, gold) if teaches else []
+            return self.prepare_gold(words[i], offset, gold) if self.learns_from(gold) else []
 
         prepared = self._prepare_all(words, prepare)
         items = [item for group in prepared for item, _ in group]

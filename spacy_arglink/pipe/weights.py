@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -79,6 +80,33 @@ def join_weights(sources: Sequence[Weights], path: Path) -> None:
         for key, tensor in source._tensors(name).items()
     }
     _write(tensors, {name: source.components[name] for name, source in chosen.items()}, path)
+
+
+def average_weights(sources: Sequence[Weights], path: Path) -> None:
+    """Write the mean of several files, without their calibration, which would not fit it."""
+    last, stored = sources[-1], [source._read() for source in sources]
+    layouts = [
+        (
+            {name: part.get("learnt", part) for name, part in _uncalibrated(source).items()},
+            {key: tensor.shape for key, tensor in tensors.items()},
+        )
+        for source, tensors in zip(sources, stored, strict=True)
+    ]
+    for source, layout in zip(sources, layouts, strict=True):
+        if layout != layouts[-1]:
+            raise ArglinkError(
+                f"{source.path} and {last.path} differ in their components, sizes or labels, so "
+                "they cannot be averaged."
+            )
+    means = {key: torch.stack([each[key] for each in stored]).float().mean(0) for key in stored[0]}
+    _write({key: mean.half() for key, mean in means.items()}, _uncalibrated(last), path)
+
+
+def _uncalibrated(weights: Weights) -> dict[str, Any]:
+    about = copy.deepcopy(weights.components)
+    for part in about.values():
+        part.get("learnt", {}).pop("calibration", None)
+    return about
 
 
 def _write(tensors: dict[str, torch.Tensor], about: dict[str, Any], path: Path) -> None:

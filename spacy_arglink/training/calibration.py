@@ -22,7 +22,7 @@ def calibrate(nlp: Language, gold: list[Doc], exclude: Collection[str] = ()) -> 
         if head.name in exclude or BORROWED in head.model.attrs:
             continue
         earlier = head.learnt.pop(CALIBRATION, None)
-        own = [doc for doc in gold if head.is_meant(doc) and head.has_gold(doc)]
+        own = [doc for doc in gold if head.learns_from(doc)]
         fits = head.fit_calibration(own, partial(predict_with, nlp, head))
         if fits or earlier:  # what this gold is too small for keeps its earlier fit
             head.cfg[CALIBRATION] = {**(earlier or {}), **(fits or {})}

@@ -17,7 +17,14 @@ from ..errors import ArglinkError
 from ..evaluation.gold import read_gold
 from ..io.files import replacing
 from ..pipe.task import all_tasks
-from ..pipe.weights import WEIGHTS_FILE, Weights, find_weights, join_weights, named_weights
+from ..pipe.weights import (
+    WEIGHTS_FILE,
+    Weights,
+    average_weights,
+    find_weights,
+    join_weights,
+    named_weights,
+)
 from ..pretrained.loader import CLEANER, CONFIG_FILE, load_export
 from .calibration import calibrate
 
@@ -84,6 +91,15 @@ def assemble(
     _announce(output)
     if pipeline is not None:
         _save_pipeline(load_export(output), pipeline)
+
+
+def average(output: Path, runs: list[str]) -> None:
+    """Write the mean of the weights in RUNS to OUTPUT, which `export` takes as a run.
+
+    Each is a run, an export or a name such as base, and the later ones went on from the first.
+    """
+    average_weights([find_weights(run) for run in runs], output / WEIGHTS_FILE)
+    _announce(output)
 
 
 def _check_shippable(config: Config, output: Path) -> None:

@@ -32,7 +32,7 @@ def tune_thresholds(nlp: Language, gold: list[Doc], exclude: Collection[str] = (
     tuned = False
     givens: dict[str, None] = {}
     for head in components(nlp, Head):
-        own = [doc for doc in gold if head.is_meant(doc) and head.has_gold(doc)]
+        own = [doc for doc in gold if head.learns_from(doc)]
         setup = head.task.setup(InitRequest(own))
         givens |= dict.fromkeys(setup.dev_given if setup else ())
         section = nlp.get_pipe_config(head.name)

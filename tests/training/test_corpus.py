@@ -13,7 +13,7 @@ from spacy_arglink.recipes.corrections import add_triggers
 from spacy_arglink.training import passages
 from spacy_arglink.training.corpus import create_corpus, reading_once
 
-from ..support import discourse_gold, event_gold, fit, links, tiny_pipeline
+from ..support import HEADS, all_gold, discourse_gold, event_gold, fit, links, tiny_pipeline
 
 
 def all_links(docs):
@@ -93,6 +93,13 @@ def test_only_the_heads_that_a_corpus_names_learn_from_it_and_are_scored(encoder
     assert scores["link_f"] is not None and scores.get("trigger_id_r") is None
     with pytest.raises(ArglinkError, match=r"a.spacy: the pipeline has no 'linker'"):
         list(create_corpus(tmp_path / "a.spacy", heads=["linker"])(nlp))
+
+
+def test_no_head_is_scored_on_a_corpus_that_leaves_it_out(trained, tmp_path):
+    write_docs(all_gold(trained.vocab), tmp_path / "a.spacy")
+    batch = list(create_corpus(tmp_path / "a.spacy", heads=[])(trained))
+    for name in HEADS:
+        assert trained.get_pipe(name).score(batch) == trained.get_pipe(name).score([]), name
 
 
 def test_a_run_reads_a_corpus_once_and_the_next_reads_it_anew(blank, tmp_path):

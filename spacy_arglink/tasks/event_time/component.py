@@ -79,4 +79,5 @@ class EventTime(ThresholdHead):
 
     def score(self, examples: Iterable[Example], **options: Any) -> dict[str, Any]:
         """Gold with dates and no times is scored too."""
-        return self.scorer(examples, **options) if self.scorer else {}
+        meant = [example for example in examples if self.is_meant(example.reference)]
+        return self.scorer(meant, **options) if self.scorer else {}
