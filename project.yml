@@ -52,6 +52,18 @@ vars:
     --corpora.train.*.discourse.weight 0
     --corpora.dev.*.discourse.weight 0
     --training.score_weights.implicit_acc_2 0
+  # What `refit` changes, on top of those two.
+  trigger_overrides: >-
+    --training.max_steps 500
+    --training.eval_frequency 500
+    --corpora.train.*.events.limit 600
+    --corpora.dev.*.links.weight 0
+    --training.score_weights.link_f 0
+  # The processes that share the steps of the longest runs: one for each core, or 1 on a GPU.
+  processes: 2
+  # Like `overrides`, for configs/joint.cfg: when it is trained, and when it is exported too.
+  joint_options: ""
+  joint_overrides: ""
   # For `distill`: the pipeline to learn from, the small encoder, and where its export goes.
   teacher: base
   small_encoder: sentence-transformers/all-MiniLM-L6-v2
@@ -75,6 +87,7 @@ vars:
     --components.event_links.model.width 32
     --components.predicate_roles.model.width 160
     --corpora.train.*.rams.weight 2
+    --corpora.train.*.news_events.weight 3
     --corpora.train.*.news.weight 5
     --corpora.train.*.gdtb.weight 3
     --corpora.train.*.entities.weight 3
@@ -113,12 +126,22 @@ vars:
     --training.optimizer.learn_rate.initial_rate 0.0001
   open_gdtb_overrides: --training.max_epochs 5
   smoke: work/smoke
-  # The configs, cut down to a two-layer encoder and a few steps.
-  smoke_head_overrides: >-
+  smoke_gold: >-
     --gold tests/fixtures/facts.jsonl
     --gold tests/fixtures/clauses.jsonl
     --gold tests/fixtures/predicates.jsonl
     --gold ${vars.smoke}/corpus/gum-train.spacy
+  # The configs, cut down to a two-layer encoder and a few steps.
+  smoke_joint_overrides: >-
+    --components.arglink_transformer.model.layers 2
+    --components.arglink_transformer.model.frozen_layers 1
+    --components.arglink_transformer.model.adapter_rank 4
+    --components.event_trigger.model.width 32
+    --components.arg_linker.model.width 32
+    --components.discourse_rel.model.width 16
+    --training.max_steps 2
+    --training.optimizer.learn_rate.warmup_steps 1
+  smoke_head_overrides: >-
     --components.arglink_transformer.model.layers 2
     --components.arglink_transformer.model.frozen_layers 1
     --components.arglink_transformer.model.adapter_rank 4
@@ -138,7 +161,7 @@ vars:
     --training.optimizer.learn_rate.warmup_steps 3
 
 workflows:
-  train: [fetch, convert, news, fit, fit-news, fit-events, facts, fit-facts, export, evaluate]
+  train: [fetch, convert, news, fit, fit-news, fit-events, facts, fit-facts, fit-joint, refit, export, evaluate]
   distill: [fetch, convert, news, facts, fit-small, label, fit-labelled, export-small]
 
 commands:
@@ -249,11 +272,63 @@ commands:
         --paths.init_from "${vars.work}/mentions" --paths.corpus "${vars.work}/corpus"
         --paths.cache "${vars.work}/cache" ${vars.head_overrides}
 
+  - name: fit-joint
+    help: Train the encoder's adapters and all the heads together, or resume that, and average with the start
+    script:
+      - >-
+        python -m spacy_arglink.training train configs/joint.cfg "${vars.work}/joint-run"
+        --processes ${vars.processes} --paths.encoder "${vars.encoder}"
+        --paths.init_from "${vars.work}/heads/all" --paths.senses_from "${vars.work}/heads/all"
+        --paths.corpus "${vars.work}/corpus" --paths.data "${vars.data}"
+        --paths.cache "${vars.work}/cache" ${vars.joint_options} ${vars.joint_overrides}
+      - >-
+        python -m spacy_arglink.training average "${vars.work}/averaged-run"
+        "${vars.work}/heads/all" "${vars.work}/joint-run"
+      - >-
+        python -m spacy_arglink.training export configs/joint.cfg "${vars.work}/averaged-run"
+        "${vars.work}/averaged"
+        --dev "${vars.work}/corpus/rams-dev.spacy" --dev "${vars.work}/corpus/gum-dev.spacy"
+        --dev "${vars.work}/corpus/news-dev.spacy" --paths.encoder "${vars.encoder}"
+        ${vars.joint_overrides}
+
+  - name: refit
+    help: On that encoder, train event_trigger towards news, and clause_rel beside the new senses
+    script:
+      - >-
+        python -m spacy_arglink.training train "${vars.config}" "${vars.work}/triggers-run"
+        --paths.encoder "${vars.encoder}"
+        --paths.init_from "${vars.work}/averaged"
+        --paths.events_train "${vars.work}/corpus/rams-train.spacy"
+        --paths.events_extra "${vars.data}/plain-news-train.jsonl"
+        --paths.events_genres "${vars.data}/genres-train.jsonl"
+        --paths.events_dev "${vars.work}/corpus/rams-dev.spacy"
+        --paths.news_train "${vars.work}/corpus/news-train.spacy"
+        --paths.news_cases "${vars.data}/hard-cases-train.jsonl"
+        --paths.news_dev "${vars.work}/corpus/news-dev.spacy"
+        --paths.discourse_train "${vars.work}/corpus/gum-train.spacy"
+        --paths.discourse_dev "${vars.work}/corpus/gum-dev.spacy"
+        --paths.ontology "${vars.data}/ontology.yml"
+        --paths.cache "${vars.work}/cache"
+        --training.frozen_components '["arglink_transformer","arg_linker","discourse_rel"]'
+        ${vars.news_overrides} ${vars.events_overrides} ${vars.trigger_overrides} ${vars.overrides}
+      - >-
+        python -m spacy_arglink.training export "${vars.config}" "${vars.work}/triggers-run"
+        "${vars.work}/triggers" --paths.encoder "${vars.encoder}" ${vars.overrides}
+      - >-
+        python -m spacy_arglink.training fit-heads "${vars.head_configs}/clause_rel.cfg"
+        "${vars.work}/clauses" --dev "${vars.work}/corpus/gum-dev.spacy"
+        --paths.encoder "${vars.encoder}" --paths.init_from "${vars.work}/averaged"
+        --initialize.components.clause_rel.init_from "${vars.work}/averaged"
+        --paths.corpus "${vars.work}/corpus" --paths.cache "${vars.work}/cache"
+        --training.max_steps 300 --training.optimizer.learn_rate.initial_rate 0.0003
+        ${vars.head_overrides}
+
   - name: export
     help: Write all the heads to vars.export and as a pipeline
     script:
       - >-
-        python -m spacy_arglink.training assemble "${vars.export}" "${vars.work}/heads/all"
+        python -m spacy_arglink.training assemble "${vars.export}" "${vars.work}/clauses/all"
+        "${vars.work}/triggers"
         --disable predicate_roles --pipeline "${vars.work}/pipeline"
 
   - name: evaluate
@@ -410,4 +485,5 @@ commands:
         --vars.encoder "${vars.smoke}/encoder" --vars.assets "${vars.smoke}/assets"
         --vars.work "${vars.smoke}" --vars.export "${vars.smoke}/export"
         --vars.fact_corpora rams --vars.fact_heads ,
-        --vars.overrides " ${vars.smoke_overrides}" --vars.head_overrides " ${vars.smoke_head_overrides}"
+        --vars.joint_options " ${vars.smoke_gold}" --vars.joint_overrides " ${vars.smoke_joint_overrides}"
+        --vars.overrides " ${vars.smoke_overrides}" --vars.head_overrides " ${vars.smoke_gold} ${vars.smoke_head_overrides}"

@@ -95,10 +95,11 @@ def fit_heads_step(
     """Train or resume each NAME.cfg in CONFIGS, in pipeline order, and export it to OUTPUT/NAME.
 
     OUTPUT/all joins paths.init_from and the heads so far, and the next head starts from it.
-    So NAME.stage2.cfg can go on from NAME.cfg.
+    So NAME.stage2.cfg can go on from NAME.cfg. CONFIGS may be one such file.
     """
     positions = {task.name: task.position for task in all_tasks()}
-    paths = sorted(configs.glob("*.cfg"), key=lambda p: (positions.get(p.name.split(".")[0], 0), p))
+    found = [configs] if configs.is_file() else configs.glob("*.cfg")
+    paths = sorted(found, key=lambda p: (positions.get(p.name.split(".")[0], 0), p))
     if not paths:
         raise ArglinkError(f"{configs} is no folder with .cfg files.")
     earlier: dict[str, str] = {}

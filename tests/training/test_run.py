@@ -35,7 +35,8 @@ def test_the_smoke_workflow(tmp_path, monkeypatch, capsys):
     project_run(tmp_path, "smoke")
     output = capsys.readouterr().out
     assert "step 30/30" in output
-    assert output.count("step 4/4") == len(list((ROOT / "configs/heads").iterdir()))
+    assert output.count("step 4/4") == len(list((ROOT / "configs/heads").iterdir())) + 1
+    assert "step 2/2" in output
     assert "Links: span and role" in output
     exported = load_model("work/smoke/export")(TEXT)
     shutil.rmtree(tmp_path / "work/smoke/encoder")
