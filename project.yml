@@ -52,16 +52,18 @@ vars:
     --corpora.train.*.discourse.weight 0
     --corpora.dev.*.discourse.weight 0
     --training.score_weights.implicit_acc_2 0
-  # What `refit` changes, on top of those two.
+  # What `refit` changes, on top of those two. discourse_rel keeps the settings that it has by then.
   trigger_overrides: >-
     --training.max_steps 500
     --training.eval_frequency 500
     --corpora.train.*.events.limit 600
     --corpora.dev.*.links.weight 0
     --training.score_weights.link_f 0
+    --components.discourse_rel.model.max_words 16
+    --components.discourse_rel.model.connectives true
   # The processes that share the steps of the longest runs: one for each core, or 1 on a GPU.
   processes: 2
-  # Like `overrides`, for configs/joint.cfg: when it is trained, and when it is exported too.
+  # For `fit-joint`: more options of its run, and config overrides like `overrides`.
   joint_options: ""
   joint_overrides: ""
   # For `distill`: the pipeline to learn from, the small encoder, and where its export goes.
@@ -162,7 +164,7 @@ vars:
 
 workflows:
   train: [fetch, convert, news, fit, fit-news, fit-events, facts, fit-facts, fit-joint, refit, export, evaluate]
-  distill: [fetch, convert, news, facts, fit-small, label, fit-labelled, export-small]
+  distill: [fetch, convert, news, facts, fit-small, label, fit-labelled, fit-longer, export-small]
 
 commands:
   - name: fetch
@@ -313,7 +315,7 @@ commands:
         ${vars.news_overrides} ${vars.events_overrides} ${vars.trigger_overrides} ${vars.overrides}
       - >-
         python -m spacy_arglink.training export "${vars.config}" "${vars.work}/triggers-run"
-        "${vars.work}/triggers" --paths.encoder "${vars.encoder}" ${vars.overrides}
+        "${vars.work}/triggers" --paths.encoder "${vars.encoder}" ${vars.trigger_overrides} ${vars.overrides}
       - >-
         python -m spacy_arglink.training fit-heads "${vars.head_configs}/clause_rel.cfg"
         "${vars.work}/clauses" --dev "${vars.work}/corpus/gum-dev.spacy"
@@ -376,11 +378,24 @@ commands:
         --paths.labelled "${vars.work}/corpus/labelled.spacy"
         ${vars.small_settings} ${vars.labelled_settings} ${vars.small_overrides}
 
+  - name: fit-longer
+    help: Go on with the same data in another order, or resume that run
+    script:
+      - >-
+        python -m spacy_arglink.training train configs/joint.cfg "${vars.work}/longer-run"
+        --processes ${vars.processes}
+        --paths.encoder "${vars.small_encoder}" --paths.teacher "${vars.teacher}"
+        --paths.corpus "${vars.work}/corpus" --paths.data "${vars.data}"
+        --paths.cache "${vars.work}/cache" --paths.init_from "${vars.work}/labelled-run"
+        --paths.labelled "${vars.work}/corpus/labelled.spacy"
+        ${vars.small_settings} ${vars.labelled_settings} --system.seed 1
+        --training.max_steps 1800 --training.eval_frequency 1800 ${vars.small_overrides}
+
   - name: export-small
     help: Calibrate the small pipeline, and write it to vars.small_export
     script:
       - >-
-        python -m spacy_arglink.training export configs/joint.cfg "${vars.work}/labelled-run"
+        python -m spacy_arglink.training export configs/joint.cfg "${vars.work}/longer-run"
         "${vars.work}/small" --dev "${vars.work}/corpus/news-dev.spacy"
         --dev "${vars.work}/corpus/gum-dev.spacy" --paths.encoder "${vars.small_encoder}"
         ${vars.small_settings} ${vars.small_overrides}
@@ -484,6 +499,6 @@ commands:
         --vars.news_corpora rams --vars.data tests/fixtures/data --vars.config "${vars.config}"
         --vars.encoder "${vars.smoke}/encoder" --vars.assets "${vars.smoke}/assets"
         --vars.work "${vars.smoke}" --vars.export "${vars.smoke}/export"
-        --vars.fact_corpora rams --vars.fact_heads ,
+        --vars.processes 1 --vars.fact_corpora rams --vars.fact_heads ,
         --vars.joint_options " ${vars.smoke_gold}" --vars.joint_overrides " ${vars.smoke_joint_overrides}"
         --vars.overrides " ${vars.smoke_overrides}" --vars.head_overrides " ${vars.smoke_gold} ${vars.smoke_head_overrides}"

@@ -30,12 +30,10 @@ from .calibration import Predict
 from .model import HeadInput, build_network, get_network, input_width
 from .saved import BORROWED, check_trainable, read_model, unsaved
 from .task import Task
-from .weights import StartingPoint, find_start, find_weights
+from .weights import CALIBRATION, StartingPoint, find_start, find_weights
 
 Scorer = Callable[..., dict[str, Any]]
 
-#: The key in `Head.cfg` of what `training.calibration` fits.
-CALIBRATION = "calibration"
 #: The key in a gold Doc's `user_data` of the only heads that learn from it and are scored on it.
 FOR_HEADS = "spacy_arglink.heads"
 

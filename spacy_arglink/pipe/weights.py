@@ -30,6 +30,8 @@ from .model import get_network, restore_network
 #: The weights of a bare `add_pipe` and of `from_shipped`.
 DEFAULT_WEIGHTS = "base"
 WEIGHTS_FILE = "weights.safetensors"
+#: The key in `Head.cfg` of what `training.calibration` fits.
+CALIBRATION = "calibration"
 
 
 def trained_module(component: Any) -> torch.nn.Module | None:
@@ -84,29 +86,26 @@ def join_weights(sources: Sequence[Weights], path: Path) -> None:
 
 def average_weights(sources: Sequence[Weights], path: Path) -> None:
     """Write the mean of several files, without their calibration, which would not fit it."""
-    last, stored = sources[-1], [source._read() for source in sources]
-    layouts = [
-        (
-            {name: part.get("learnt", part) for name, part in _uncalibrated(source).items()},
-            {key: tensor.shape for key, tensor in tensors.items()},
-        )
-        for source, tensors in zip(sources, stored, strict=True)
-    ]
+    abouts = [copy.deepcopy(source.components) for source in sources]
+    stored = [{n: source._tensors(n) for n in source.components} for source in sources]
+    layouts = []
+    for about, parts in zip(abouts, stored, strict=True):
+        for part in about.values():
+            part.get("learnt", {}).pop(CALIBRATION, None)
+        # As text, since the order of the labels is that of the weights' rows.
+        labels = {name: json.dumps(part.get("learnt", part)) for name, part in about.items()}
+        layouts.append((labels, {(n, k): t.shape for n in parts for k, t in parts[n].items()}))
     for source, layout in zip(sources, layouts, strict=True):
         if layout != layouts[-1]:
             raise ArglinkError(
-                f"{source.path} and {last.path} differ in their components, sizes or labels, so "
-                "they cannot be averaged."
+                f"{source.path} and {sources[-1].path} differ in their components, sizes or "
+                "labels, so they cannot be averaged."
             )
-    means = {key: torch.stack([each[key] for each in stored]).float().mean(0) for key in stored[0]}
-    _write({key: mean.half() for key, mean in means.items()}, _uncalibrated(last), path)
-
-
-def _uncalibrated(weights: Weights) -> dict[str, Any]:
-    about = copy.deepcopy(weights.components)
-    for part in about.values():
-        part.get("learnt", {}).pop("calibration", None)
-    return about
+    means = {
+        f"{name}/{key}": torch.stack([parts[name][key] for parts in stored]).float().mean(0).half()
+        for name, key in layouts[-1][1]
+    }
+    _write(means, abouts[-1], path)
 
 
 def _write(tensors: dict[str, torch.Tensor], about: dict[str, Any], path: Path) -> None:

@@ -27,13 +27,13 @@ from thinc.api import Config, fix_random_seed
 from wasabi import msg
 
 from ..backend.precision import use_bf16
+from ..backend.replicas import Losses, check_processes, plan_rounds, train_replicas
 from ..errors import ArglinkError
 from ..pipe.weights import WEIGHTS_FILE, save_weights
 from .checkpoint import TrainingState, load_checkpoint, save_checkpoint, trainable_tensors
 from .corpus import reading_once
 from .identity import identify
 from .progress import Progress, log
-from .replicas import Losses, check_processes, plan_rounds, train_replicas
 from .stage import check_exportable, init_stage
 
 CHECKPOINT_FILE = "checkpoint.safetensors"

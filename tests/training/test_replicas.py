@@ -7,8 +7,8 @@ import torch
 from safetensors.torch import load_file
 
 from spacy_arglink import ArglinkError
+from spacy_arglink.backend.replicas import plan_rounds, train_replicas
 from spacy_arglink.training import run
-from spacy_arglink.training.replicas import plan_rounds, train_replicas
 
 from ..support import ROOT
 

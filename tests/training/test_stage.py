@@ -19,7 +19,7 @@ from spacy_arglink.pipe.weights import (
 from spacy_arglink.pretrained.loader import load_export
 from spacy_arglink.training import run
 from spacy_arglink.training.corpus import create_corpus
-from spacy_arglink.training.export import assemble, export
+from spacy_arglink.training.export import assemble, average, export
 from spacy_arglink.training.loss_weights import create_loss_weights
 from spacy_arglink.training.stage import init_stage
 
@@ -167,3 +167,22 @@ def test_the_config_takes_loss_weights(second, tmp_path, capsys):
 def test_a_corpus_weight_repeats_its_passages(overrides, blank, weight, count):
     texts = [eg.text for eg in create_corpus(overrides["paths.events_train"], weight=weight)(blank)]
     assert (len(texts), len(set(texts))) == (count, min(count, 6))
+
+
+def test_an_average_has_the_mean_weights_and_no_calibration(exported, tmp_path):
+    nlp = load_export(exported)
+    linker = nlp.get_pipe("arg_linker")
+    linker.cfg[CALIBRATION] = {"PROPOSED": [2.0, 1.0]}
+    roles = trained_module(linker).roles.weight.detach()
+    for name, value in (("a", 1.0), ("b", 2.0)):
+        roles.fill_(value)
+        save_weights(nlp, tmp_path / name / WEIGHTS_FILE)
+    average(tmp_path / "mean", [str(tmp_path / "a"), str(tmp_path / "b")])
+    find_weights(str(tmp_path / "mean")).load_head(linker, "arg_linker")
+    assert (trained_module(linker).roles.weight == 1.5).all()
+    assert CALIBRATION not in linker.learnt
+
+    linker.cfg["ontology"] = dict(reversed(linker.cfg["ontology"].items()))
+    save_weights(nlp, tmp_path / "b" / WEIGHTS_FILE)
+    with pytest.raises(ArglinkError, match="differ in their components, sizes or labels"):
+        average(tmp_path / "mean", [str(tmp_path / "a"), str(tmp_path / "b")])
